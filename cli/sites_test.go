@@ -12,7 +12,7 @@ import (
 // The extension's tests read the same verdicts. `make fuzz` has the extension write fresh ones.
 func TestSitesAreJudgedAsTheExtensionJudgesThem(t *testing.T) {
 	fresh := os.Getenv("OMW_FUZZ_SITES")
-	content, err := os.ReadFile(cmp.Or(fresh, "../extensions/background/testdata/sites.json"))
+	content, err := os.ReadFile(cmp.Or(fresh, "../extensions/shared/testdata/sites.json"))
 	var verdicts map[string]bool
 	if err := cmp.Or(err, json.Unmarshal(content, &verdicts)); err != nil || len(verdicts) == 0 {
 		t.Fatal("no verdicts:", err)

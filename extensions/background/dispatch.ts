@@ -1,16 +1,17 @@
 // Runs one command and answers it exactly once, by its deadline.
-import { Failure, hasCode, toWire } from "../page/failure.ts";
+
 import { type ActionName, type CommandMessage, catalog, type OnTab, type ReplyMessage } from "../protocol.gen.ts";
+import { Failure, hasCode, toWire } from "../shared/failure.ts";
+import { intersect, parseSites } from "../shared/sites.ts";
+import { ignore } from "../shared/time.ts";
 import { handlers } from "./actions/all.ts";
-import { showAction, showAll } from "./activity.ts";
-import { Command, type Handler } from "./command.ts";
-import type { Send } from "./link.ts";
-import type { Session } from "./session.ts";
-import { commit, sessionNamed, stoppedByPerson } from "./sessions.ts";
-import { changeSettings, settings } from "./settings.ts";
-import { intersect, parseSites } from "./sites.ts";
-import { ignore } from "./time.ts";
-import { Tracer } from "./trace.ts";
+import { Command, type Handler } from "./command/command.ts";
+import { Tracer } from "./command/replay-trace.ts";
+import type { Send } from "./connection/link.ts";
+import { showAction, showAll } from "./person/activity.ts";
+import { commit, sessionNamed, stoppedByPerson } from "./sessions/registry.ts";
+import { changeSettings, settings } from "./storage/settings.ts";
+import type { Session } from "./tab/session.ts";
 
 const RESULT_LIMIT = 32 << 20;
 /** These show the page's data as it is; Allow scripts or Allow raw CDP guards them. */

@@ -1,15 +1,15 @@
 // The background's side of the extension's own pages. Only they may pair the browser or change a setting.
-import { messageOf } from "../page/failure.ts";
-import { onActivity, showAll } from "./activity.ts";
-import { probe, redeem } from "./daemon.ts";
-import { driver } from "./driver.ts";
-import { endHandoff } from "./handoffs.ts";
-import type { Link, LinkState, Mismatch } from "./link.ts";
-import { reviewClients } from "./raw-cdp.ts";
-import { allSessions, commit, heldTabs, sessionNamed, stoppedByPerson } from "./sessions.ts";
-import { changeSettings, type Settings, settings } from "./settings.ts";
-import { parseSite, spellSite } from "./sites.ts";
-import { releaseTab } from "./tab-strip.ts";
+import { messageOf } from "../shared/failure.ts";
+import { parseSite, spellSite } from "../shared/sites.ts";
+import { releaseTab } from "./command/tab-strip.ts";
+import { probe, redeem } from "./connection/http.ts";
+import type { Link, LinkState, Mismatch } from "./connection/link.ts";
+import { onActivity, showAll } from "./person/activity.ts";
+import { endHandoff } from "./person/handoffs.ts";
+import { allSessions, commit, heldTabs, sessionNamed, stoppedByPerson } from "./sessions/registry.ts";
+import { changeSettings, type Settings, settings } from "./storage/settings.ts";
+import { driver } from "./tab/driver.ts";
+import { reviewClients } from "./tab/raw-cdp.ts";
 
 export type Choices = Omit<Settings, "token" | "stopped" | "hasWorked">;
 

@@ -1,14 +1,14 @@
 // Puts the background together. Each browser's entry point calls this with its driver.
 
-import { showLink, startActivity } from "./activity.ts";
-import { noteActiveTabs } from "./attention.ts";
+import { Link } from "./connection/link.ts";
 import { runCommand } from "./dispatch.ts";
-import { type Driver, useDriver } from "./driver.ts";
-import { Link } from "./link.ts";
-import { acrossRestarts } from "./losses.ts";
 import { Panel } from "./panel.ts";
-import { restoreSessions } from "./sessions.ts";
-import { isManaged, loadSettings } from "./settings.ts";
+import { showLink, startActivity } from "./person/activity.ts";
+import { noteActiveTabs } from "./person/foreground.ts";
+import { restoreSessions } from "./sessions/registry.ts";
+import { acrossRestarts } from "./sessions/restarts.ts";
+import { isManaged, loadSettings } from "./storage/settings.ts";
+import { type Driver, useDriver } from "./tab/driver.ts";
 import { listenToTabs } from "./tab-events.ts";
 
 export function startBackground(driver: Driver): void {

@@ -1,14 +1,14 @@
 // Routes the browser's events to the tabs that sessions hold.
 
-import { forgetTab, showTab } from "./activity.ts";
-import { noteActivation } from "./attention.ts";
-import { MAIN_FRAME } from "./frame.ts";
-import { cancelHandoffIn } from "./handoffs.ts";
-import { adoptPopup } from "./popups.ts";
-import { commit, heldTab, heldTabs, letGo, remember } from "./sessions.ts";
-import { allows } from "./sites.ts";
-import type { Tab } from "./tab.ts";
-import { wasAborted } from "./watch.ts";
+import { allows } from "../shared/sites.ts";
+import { adoptPopup } from "./command/popups.ts";
+import { forgetTab, showTab } from "./person/activity.ts";
+import { noteActivation } from "./person/foreground.ts";
+import { cancelHandoffIn } from "./person/handoffs.ts";
+import { commit, heldTab, heldTabs, letGo, remember } from "./sessions/registry.ts";
+import { wasAborted } from "./tab/action-events.ts";
+import { MAIN_FRAME } from "./tab/engine-port.ts";
+import type { Tab } from "./tab/tab.ts";
 
 interface Navigated {
   tabId: number;

@@ -1,4 +1,4 @@
-import type { Capture, Shot } from "../background/driver.ts";
+import type { Capture, Shot } from "../background/tab/driver.ts";
 import type { SaveAsPdfArgs } from "../protocol.gen.ts";
 import type { Debugger } from "./debugger.ts";
 import type { Wakefulness } from "./wakefulness.ts";

@@ -1,6 +1,6 @@
 import type { Protocol } from "devtools-protocol";
-import { consoleLevel, consoleText } from "../background/console-text.ts";
-import type { Tab } from "../background/tab.ts";
+import type { Tab } from "../background/tab/tab.ts";
+import { consoleLevel, consoleText } from "../shared/console-text.ts";
 import type { Debugger } from "./debugger.ts";
 import type { ChromeScripts } from "./scripts.ts";
 

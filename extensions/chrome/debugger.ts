@@ -1,9 +1,9 @@
 // One tab's `chrome.debugger` attachment, typed, with a child session for each cross-site frame.
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
-import { DocumentGone } from "../background/frame.ts";
-import type { Tab } from "../background/tab.ts";
-import { atMost, ignore } from "../background/time.ts";
-import { Failure, messageOf } from "../page/failure.ts";
+import { DocumentGone } from "../background/tab/engine-port.ts";
+import type { Tab } from "../background/tab/tab.ts";
+import { Failure, messageOf } from "../shared/failure.ts";
+import { atMost, ignore } from "../shared/time.ts";
 
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;

@@ -1,8 +1,8 @@
 import type { Protocol } from "devtools-protocol";
-import type { Driver, Transfer } from "../background/driver.ts";
-import { allows, blocked, type Sites } from "../background/sites.ts";
-import { ignore } from "../background/time.ts";
-import { Failure } from "../page/failure.ts";
+import type { Driver, Transfer } from "../background/tab/driver.ts";
+import { Failure } from "../shared/failure.ts";
+import { allows, blocked, type Sites } from "../shared/sites.ts";
+import { ignore } from "../shared/time.ts";
 import { Debugger } from "./debugger.ts";
 
 type Options = chrome.downloads.DownloadOptions;

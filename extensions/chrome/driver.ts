@@ -1,6 +1,6 @@
-import { expectFocusGrab } from "../background/attention.ts";
-import type { Driver, TabDriver } from "../background/driver.ts";
-import type { Tab } from "../background/tab.ts";
+import { expectFocusGrab } from "../background/person/foreground.ts";
+import type { Driver, TabDriver } from "../background/tab/driver.ts";
+import type { Tab } from "../background/tab/tab.ts";
 import { ChromeCapture } from "./capture.ts";
 import { ChromeConsole } from "./console.ts";
 import { type Debugger, debuggerOf, listenToDebugger } from "./debugger.ts";

@@ -1,4 +1,4 @@
-import type { Device, Tab } from "../background/tab.ts";
+import type { Device, Tab } from "../background/tab/tab.ts";
 import type { Debugger, SessionId } from "./debugger.ts";
 
 /** Settings add up over calls, and reach cross-site frames that come later. */

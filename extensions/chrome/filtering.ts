@@ -1,11 +1,11 @@
 // Puts each of a tab's requests to its filter. Chrome's own request rules would be quicker, but hold too few filters
 // to give the verdicts that Firefox gives.
 import type { Protocol } from "devtools-protocol";
-import type { Filtering } from "../background/driver.ts";
-import type { ResourceType } from "../background/lists.ts";
-import type { Tab } from "../background/tab.ts";
-import { ignore } from "../background/time.ts";
-import { isWebUrl } from "../background/urls.ts";
+import type { Filtering } from "../background/tab/driver.ts";
+import type { ResourceType } from "../background/tab/lists.ts";
+import type { Tab } from "../background/tab/tab.ts";
+import { ignore } from "../shared/time.ts";
+import { isWebUrl } from "../shared/urls.ts";
 import type { Debugger, SessionId } from "./debugger.ts";
 
 const TYPES: Partial<Record<Protocol.Network.ResourceType, ResourceType>> = {

@@ -1,11 +1,11 @@
 // Trusted input, through the tab's own session in the top frame's coordinates.
 import type { Protocol } from "devtools-protocol";
-import type { Button, Input, KeyStep, MouseStep, Spot } from "../background/driver.ts";
-import type { Frame } from "../background/frame.ts";
-import { editCommand, type Modifier, textOf } from "../background/keys.ts";
-import { ignore } from "../background/time.ts";
-import { messageOf } from "../page/failure.ts";
-import type { Point } from "../page/frames.ts";
+import type { Button, Input, KeyStep, MouseStep, Spot } from "../background/tab/driver.ts";
+import type { Frame } from "../background/tab/engine-port.ts";
+import type { Point } from "../page/dom/frames.ts";
+import { messageOf } from "../shared/failure.ts";
+import { editCommand, type Modifier, textOf } from "../shared/keys.ts";
+import { ignore } from "../shared/time.ts";
 import type { Debugger } from "./debugger.ts";
 import type { ChromeExtras } from "./extras.ts";
 import type { Wakefulness } from "./wakefulness.ts";

@@ -1,7 +1,7 @@
-import type { Navigation } from "../background/driver.ts";
-import type { Tab } from "../background/tab.ts";
-import { ignore } from "../background/time.ts";
+import type { Navigation } from "../background/tab/driver.ts";
+import type { Tab } from "../background/tab/tab.ts";
 import type { HistoryEntry } from "../protocol.gen.ts";
+import { ignore } from "../shared/time.ts";
 import type { Debugger } from "./debugger.ts";
 
 /** Runs in the page's world. Its answer comes after the page's own listeners for the load event have run. */

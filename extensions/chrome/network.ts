@@ -1,8 +1,8 @@
 // Requests, from the Network domain of the tab and each cross-site frame.
 import type { Protocol } from "devtools-protocol";
-import { BODY_LIMIT, safeHeaders } from "../background/logs.ts";
-import type { Request, Tab } from "../background/tab.ts";
-import { ignore } from "../background/time.ts";
+import { BODY_LIMIT, safeHeaders } from "../background/tab/logs.ts";
+import type { Request, Tab } from "../background/tab/tab.ts";
+import { ignore } from "../shared/time.ts";
 import type { Debugger, SessionId } from "./debugger.ts";
 
 const BUFFERS = { maxTotalBufferSize: 16 * BODY_LIMIT, maxResourceBufferSize: 2 * BODY_LIMIT, maxPostDataSize: 1 };

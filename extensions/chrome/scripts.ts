@@ -1,9 +1,9 @@
 import type { Protocol } from "devtools-protocol";
-import type { Scripts } from "../background/driver.ts";
-import { type Frame, MAIN_FRAME } from "../background/frame.ts";
-import type { Outcome } from "../background/script.ts";
-import { ignore } from "../background/time.ts";
-import { Failure } from "../page/failure.ts";
+import type { Scripts } from "../background/tab/driver.ts";
+import { type Frame, MAIN_FRAME } from "../background/tab/engine-port.ts";
+import type { Outcome } from "../background/tab/script.ts";
+import { Failure } from "../shared/failure.ts";
+import { ignore } from "../shared/time.ts";
 import type { Debugger, SessionId } from "./debugger.ts";
 import { type ChromeExtras, DOCUMENT_KEY } from "./extras.ts";
 

@@ -1,7 +1,8 @@
 // A background tab gets no frames, and drops input while reporting success. Emulated focus makes it take input, and a
 // screencast, however small, makes it paint.
-import { atMost, ignore } from "../background/time.ts";
-import { Failure } from "../page/failure.ts";
+
+import { Failure } from "../shared/failure.ts";
+import { atMost, ignore } from "../shared/time.ts";
 import type { Debugger } from "./debugger.ts";
 
 export const SCREENCAST = { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 } as const;

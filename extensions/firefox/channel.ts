@@ -1,6 +1,6 @@
 // Messages between the content script and the hooks in the page's world. They travel as DOM events, which arrive at
 // once. The page can read and forge them, so they carry nothing that it does not already control.
-import type { DialogAnswer } from "../background/driver.ts";
+import type { DialogAnswer } from "../background/tab/driver.ts";
 import type { ConsoleEntry, Dialog } from "../protocol.gen.ts";
 
 export type HookCommand =

@@ -1,8 +1,9 @@
 // Firefox has no event for a crash. It gives the tab a blank page that, unlike any other, loads without being committed.
-import { MAIN_FRAME } from "../background/frame.ts";
-import { heldTab } from "../background/sessions.ts";
-import type { Tab } from "../background/tab.ts";
-import { isWebUrl } from "../background/urls.ts";
+
+import { heldTab } from "../background/sessions/registry.ts";
+import { MAIN_FRAME } from "../background/tab/engine-port.ts";
+import type { Tab } from "../background/tab/tab.ts";
+import { isWebUrl } from "../shared/urls.ts";
 import { browser } from "./browser.ts";
 
 const BLANK = "about:blank";

@@ -1,6 +1,6 @@
 import type { WebRequest } from "webextension-polyfill";
-import type { Driver, Transfer } from "../background/driver.ts";
-import { allows } from "../background/sites.ts";
+import type { Driver, Transfer } from "../background/tab/driver.ts";
+import { allows } from "../shared/sites.ts";
 import { browser } from "./browser.ts";
 
 export const download: Driver["download"] = async (options, tab, sites) => {

@@ -1,6 +1,6 @@
 // Gets the hooks into a document ahead of its own scripts. Firefox cannot register a script for one tab, so one is
 // registered for the document's exact address while its request is held back, and removed when the request is over.
-import { atMost, ignore } from "../background/time.ts";
+import { atMost, ignore } from "../shared/time.ts";
 
 /** The parser starts some time after the last byte has arrived. */
 const LINGER_MS = 2000;

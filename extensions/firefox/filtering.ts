@@ -1,8 +1,8 @@
 import type { WebRequest } from "webextension-polyfill";
-import type { Filtering } from "../background/driver.ts";
-import type { ResourceType } from "../background/lists.ts";
-import type { Tab } from "../background/tab.ts";
-import { isWebUrl } from "../background/urls.ts";
+import type { Filtering } from "../background/tab/driver.ts";
+import type { ResourceType } from "../background/tab/lists.ts";
+import type { Tab } from "../background/tab/tab.ts";
+import { isWebUrl } from "../shared/urls.ts";
 import { browser } from "./browser.ts";
 
 const TYPES: Partial<Record<string, ResourceType>> = {

@@ -1,8 +1,8 @@
 // One tab's requests, from webRequest.
 
 import type { WebRequest } from "webextension-polyfill";
-import { BODY_LIMIT, type Exchange, safeHeaders } from "../background/logs.ts";
-import type { Request, Tab } from "../background/tab.ts";
+import { BODY_LIMIT, type Exchange, safeHeaders } from "../background/tab/logs.ts";
+import type { Request, Tab } from "../background/tab/tab.ts";
 import { browser } from "./browser.ts";
 import { EarlyScripts } from "./early-scripts.ts";
 

@@ -1,4 +1,4 @@
-import { LAYER_TAG, PARKED_REL } from "../page/tree.ts";
+import { LAYER_TAG, PARKED_REL } from "../page/dom/tree.ts";
 import { AMBER_ICON } from "./mark.ts";
 
 const BLANK_ICON = `data:image/svg+xml,${encodeURIComponent('<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"/>')}`;

@@ -1,6 +1,7 @@
 // The activity layer: what the person sees of an agent's work in a tab.
+
+import { lineage } from "../page/dom/tree.ts";
 import type { Extras } from "../page/serve.ts";
-import { lineage } from "../page/tree.ts";
 import { Favicon } from "./favicon.ts";
 import { COLOURS } from "./mark.ts";
 import { Parts } from "./parts.ts";

@@ -1,5 +1,5 @@
 // The layer's elements. They are styled one by one through the CSSOM, which no content security policy restricts.
-import { LAYER_TAG } from "../page/tree.ts";
+import { LAYER_TAG } from "../page/dom/tree.ts";
 import { COLOURS, POINTER_PATH } from "./mark.ts";
 
 const FONT = "600 12px/18px system-ui, sans-serif";

@@ -1,20 +1,21 @@
 // The part of the engine that checks, changes and reads back the held control.
-import { requireEnabled } from "./aim.ts";
-import { asSelect, choose, isFileInput, needsToggle, optionsFor, requireRoomForFiles } from "./choices.ts";
-import { copiedText, editorAround, isEditorInput, offerPaste } from "./editors.ts";
-import * as entry from "./entry.ts";
-import { Failure } from "./failure.ts";
-import { Holder } from "./holder.ts";
-import { mention } from "./locate.ts";
-import { platform } from "./platform.ts";
-import { isSecret } from "./secrets.ts";
-import { checkedState, isField, isReadOnly, takesText } from "./states.ts";
-import { focusedElement } from "./tree.ts";
+
+import { Failure } from "../shared/failure.ts";
+import { platform } from "./dom/platform.ts";
+import { focusedElement } from "./dom/tree.ts";
+import { requireEnabled } from "./input/aim.ts";
+import { asSelect, choose, isFileInput, needsToggle, optionsFor, requireRoomForFiles } from "./input/choices.ts";
+import * as entry from "./input/text-entry.ts";
+import { mention } from "./locate/locate.ts";
+import { copiedText, editorAround, isEditorInput, offerPaste } from "./semantics/editors.ts";
+import { isSecret } from "./semantics/secrets.ts";
+import { checkedState, isField, isReadOnly, takesText } from "./semantics/states.ts";
+import { Holder } from "./target.ts";
 
 export class Controls extends Holder {
   // Text entry
 
-  planEntry(value: string): entry.Entry {
+  planEntry(value: string): entry.EntryPlan {
     return entry.planEntry(this.held, value);
   }
 

@@ -1,31 +1,31 @@
 // Everything the background can ask of one document, on behalf of one session. Checks return or throw at once;
 // the background repeats them, since a background tab's own timers may be throttled.
 import type { UploadFile } from "../protocol.gen.ts";
-import { type Aim, aimAt, aimThrough, placeOf, requireEnabled, visibleSurfaces } from "./aim.ts";
-import { giveFiles, isFileInput } from "./choices.ts";
+import { Failure } from "../shared/failure.ts";
+import { type Changes, ChangeTracker } from "./changes/change-tracker.ts";
+import { FrameWait } from "./changes/frame-wait.ts";
+import { Mutations } from "./changes/mutations.ts";
 import { Controls } from "./controls.ts";
-import { Cursors, type Piece } from "./cursor.ts";
-import { Failure } from "./failure.ts";
-import * as frames from "./frames.ts";
-import { type Inventory, takeInventory } from "./inventory.ts";
-import * as lifecycle from "./lifecycle.ts";
-import { mention } from "./locate.ts";
-import { Mutations } from "./mutations.ts";
-import { Pace } from "./pace.ts";
-import * as picture from "./picture.ts";
-import { platform } from "./platform.ts";
-import { proseOf } from "./prose.ts";
-import { type Direction, paneFor, reveal, type Scrolled, scrollPane } from "./scroll.ts";
-import { matchesOf, searchPattern } from "./search.ts";
-import { noteSecrets } from "./secrets.ts";
-import { type Changes, Sight } from "./sight.ts";
-import { type SnapshotForm, snapshotOf } from "./snapshot.ts";
-import { useStorage } from "./storage.ts";
-import { elementAt, isFrame } from "./tree.ts";
-import { overlap, viewportArea } from "./visibility.ts";
-import { type Notice, Witness } from "./witness.ts";
+import * as frames from "./dom/frames.ts";
+import * as lifecycle from "./dom/lifecycle.ts";
+import { platform } from "./dom/platform.ts";
+import { useStorage } from "./dom/storage.ts";
+import { elementAt, isFrame } from "./dom/tree.ts";
+import { overlap, viewportArea } from "./dom/visibility.ts";
+import { type Aim, aimAt, aimThrough, placeOf, requireEnabled, visibleSurfaces } from "./input/aim.ts";
+import { giveFiles, isFileInput } from "./input/choices.ts";
+import { InputMonitor, type Notice } from "./input/input-monitor.ts";
+import { type Direction, paneFor, reveal, type Scrolled, scrollPane } from "./input/scroll.ts";
+import { mention } from "./locate/locate.ts";
+import { Cursors, type Piece } from "./read/cursor.ts";
+import { type Inventory, takeInventory } from "./read/inventory.ts";
+import * as picture from "./read/picture.ts";
+import { proseOf } from "./read/prose.ts";
+import { matchesOf, searchPattern } from "./read/search.ts";
+import { type SnapshotForm, snapshotOf } from "./read/snapshot.ts";
+import { noteSecrets } from "./semantics/secrets.ts";
 
-export type { ControlKind } from "./holder.ts";
+export type { ControlKind } from "./target.ts";
 
 export type Reading =
   | ({ kind: "snapshot" } & SnapshotForm)
@@ -34,10 +34,10 @@ export type Reading =
 
 export class Engine extends Controls {
   private readonly mutations = new Mutations();
-  private readonly sight = new Sight(this.refs, this.mutations);
-  private readonly pace = new Pace(this.mutations);
+  private readonly tracker = new ChangeTracker(this.refs, this.mutations);
+  private readonly frameWait = new FrameWait(this.mutations);
   private readonly cursors = new Cursors();
-  private witness: Witness | undefined;
+  private monitor: InputMonitor | undefined;
   readonly info = lifecycle.info;
   readonly loaded = lifecycle.loaded;
   readonly infoWhenLoaded = lifecycle.infoWhenLoaded;
@@ -59,7 +59,7 @@ export class Engine extends Controls {
 
   close(): void {
     this.mutations.stop();
-    this.witness?.end();
+    this.monitor?.end();
   }
 
   // Reading
@@ -71,10 +71,10 @@ export class Engine extends Controls {
     const scope = scoped ? this.held : undefined;
     const cursor = this.cursors.add(
       reading.kind === "snapshot"
-        ? snapshotOf(scope, reading, depth, this.sight, this.refs)
+        ? snapshotOf(scope, reading, depth, this.tracker, this.refs)
         : reading.kind === "prose"
           ? proseOf(scope ?? document.documentElement, reading.markdown)
-          : matchesOf(searchPattern(reading.query, reading.regex), this.sight, this.refs),
+          : matchesOf(searchPattern(reading.query, reading.regex), this.tracker, this.refs),
     );
     return { cursor, ...this.cursors.pull(cursor, size) };
   }
@@ -85,11 +85,11 @@ export class Engine extends Controls {
 
   inventory(): Inventory {
     noteSecrets();
-    return takeInventory(this.sight, this.refs);
+    return takeInventory(this.tracker, this.refs);
   }
 
   labels(wholePage: boolean): ReturnType<typeof picture.labelsFor> {
-    return picture.labelsFor(wholePage, this.sight, this.refs);
+    return picture.labelsFor(wholePage, this.tracker, this.refs);
   }
 
   // Aiming
@@ -101,7 +101,7 @@ export class Engine extends Controls {
     const from = placeOf(this.held);
     const aim = aimAt(this.held);
     const calm = this.mutations.isCalm && !aim.animating && placeOf(this.held) === from;
-    const heardAt = this.witness?.pointerAt;
+    const heardAt = this.monitor?.pointerAt;
     const hovered = heardAt
       ? Math.hypot(heardAt.x - aim.x, heardAt.y - aim.y) < 3
       : elementAt(aim.x, aim.y)?.matches(":hover") === true;
@@ -140,22 +140,23 @@ export class Engine extends Controls {
 
   beginAction(observe: boolean): void {
     noteSecrets();
-    this.witness?.end();
-    this.pace.forgetInput();
-    this.witness = new Witness(this.notify, () => this.pace.heardInput());
+    this.monitor?.end();
+    this.frameWait.forgetInput();
+    this.monitor = new InputMonitor(this.notify, () => this.frameWait.heardInput());
     if (this.target) this.onTarget(this.target.element);
-    if (observe) this.sight.prepare(this.target?.element.isConnected ? this.target.element : document.documentElement);
+    if (observe)
+      this.tracker.prepare(this.target?.element.isConnected ? this.target.element : document.documentElement);
   }
 
   guard(until: "press" | "release" = "release"): void {
-    this.witness?.guard(this.held, until);
+    this.monitor?.guard(this.held, until);
   }
 
   /** Lets one frame pass, and says whether the page is still at work. */
-  async tick(sinceInput = false): Promise<{ mutated: boolean; leaving: Witness["leaving"] }> {
-    const mutated = await this.pace.frame(sinceInput);
-    this.witness?.reviewCounts();
-    return { mutated, leaving: this.witness?.leaving };
+  async tick(sinceInput = false): Promise<{ mutated: boolean; leaving: InputMonitor["leaving"] }> {
+    const mutated = await this.frameWait.frame(sinceInput);
+    this.monitor?.reviewCounts();
+    return { mutated, leaving: this.monitor?.leaving };
   }
 
   nextMutation(): Promise<void> {
@@ -164,15 +165,15 @@ export class Engine extends Controls {
 
   endAction(budget: number): { url: string; changes?: Changes } {
     noteSecrets();
-    if (this.witness && this.target) this.refs.renew(this.target.element);
-    this.witness?.end();
-    this.witness = undefined;
-    return { url: location.href, changes: budget > 0 ? this.sight.changes(budget) : undefined };
+    if (this.monitor && this.target) this.refs.renew(this.target.element);
+    this.monitor?.end();
+    this.monitor = undefined;
+    return { url: location.href, changes: budget > 0 ? this.tracker.changes(budget) : undefined };
   }
 
   /** Gives the files to the held input, or to the one whose chooser the action opened. */
   giveFiles(files: UploadFile[]): string[] {
-    const input = this.witness?.chooser ?? this.held;
+    const input = this.monitor?.chooser ?? this.held;
     if (isFileInput(input)) return giveFiles(input, files);
     throw new Failure(
       "element_action_failed",

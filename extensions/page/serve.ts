@@ -1,11 +1,11 @@
 // Answers the background's calls over a port.
 import type { WireError } from "../protocol.gen.ts";
+import { toWire } from "../shared/failure.ts";
+import { hearAnnouncements } from "./dom/frames.ts";
 import { Engine } from "./engine.ts";
-import { toWire } from "./failure.ts";
-import { hearAnnouncements } from "./frames.ts";
-import type { Lease } from "./refs.ts";
-import { noteSecrets, watchReveals } from "./secrets.ts";
-import type { Notice } from "./witness.ts";
+import type { Notice } from "./input/input-monitor.ts";
+import type { Lease } from "./outline/refs.ts";
+import { noteSecrets, watchReveals } from "./semantics/secrets.ts";
 
 export interface Call {
   id: number;

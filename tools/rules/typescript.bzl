@@ -68,7 +68,7 @@ def _test_bundle_impl(ctx):
 _test_bundle = rule(implementation = _test_bundle_impl, attrs = _ATTRS | {"entry": attr.string(mandatory = True)})
 
 def typescript_tests(name, tests, srcs):
-    """Makes a test target of each node:test file: page/keys.test.ts becomes page/keys_test.
+    """Makes a test target of each node:test file: shared/keys.test.ts becomes shared/keys_test.
 
     Args:
       name: a suite of them all.

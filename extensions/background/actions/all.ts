@@ -1,4 +1,4 @@
-import type { Handlers } from "../command.ts";
+import type { Handlers } from "../command/command.ts";
 import { captureActions } from "./capture.ts";
 import { cdpActions } from "./cdp.ts";
 import { choiceActions } from "./choices.ts";
@@ -7,11 +7,11 @@ import { dialogActions } from "./dialogs.ts";
 import { frameActions } from "./frames.ts";
 import { handoffActions } from "./handoff.ts";
 import { keyboardActions } from "./keyboard.ts";
+import { logActions } from "./logs.ts";
 import { navigationActions } from "./navigation.ts";
 import { pointerActions } from "./pointer.ts";
 import { presetActions } from "./presets.ts";
 import { readingActions } from "./reading.ts";
-import { recordingActions } from "./recording.ts";
 import { scriptActions } from "./scripts.ts";
 import { tabActions } from "./tabs.ts";
 import { waitActions } from "./wait.ts";
@@ -30,7 +30,7 @@ export const handlers: Handlers = {
   ...pointerActions,
   ...presetActions,
   ...readingActions,
-  ...recordingActions,
+  ...logActions,
   ...scriptActions,
   ...tabActions,
   ...waitActions,

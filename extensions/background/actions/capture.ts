@@ -1,14 +1,14 @@
-import { Failure } from "../../page/failure.ts";
-import type { Box } from "../../page/picture.ts";
-import { parseSelector } from "../../page/selector.ts";
+import type { Box } from "../../page/read/picture.ts";
 import type { ScreenshotArgs } from "../../protocol.gen.ts";
-import { withoutLayer } from "../activity.ts";
-import { annotate, boxesToTop, labelsIn } from "../annotate.ts";
-import type { Command, Handlers } from "../command.ts";
-import type { Shot } from "../driver.ts";
-import type { Tab } from "../tab.ts";
-import { holdElement, patiently, steadily } from "../targets.ts";
-import { atMost } from "../time.ts";
+import { Failure } from "../../shared/failure.ts";
+import { parseSelector } from "../../shared/selector.ts";
+import { atMost } from "../../shared/time.ts";
+import { annotate, boxesToTop, labelsIn } from "../command/annotate.ts";
+import type { Command, Handlers } from "../command/command.ts";
+import { holdElement, retryOnNavigation, retryUntilReady } from "../command/targets.ts";
+import { withoutLayer } from "../person/activity.ts";
+import type { Shot } from "../tab/driver.ts";
+import type { Tab } from "../tab/tab.ts";
 
 const READY_MS = 2000;
 const JPEG_QUALITY = 80;
@@ -30,7 +30,7 @@ function inTurn<T>(work: () => Promise<T>): Promise<T> {
 
 async function elementBox(command: Command, tab: Tab, selector: string, waitMs?: number): Promise<Box | undefined> {
   const target = parseSelector(selector);
-  return patiently(command, tab, waitMs, async () => {
+  return retryUntilReady(command, tab, waitMs, async () => {
     const frame = await holdElement(tab, target);
     const box = await frame.page.revealedBox();
     return box && (await boxesToTop(frame, [box]))[0];
@@ -90,7 +90,7 @@ export const captureActions: Handlers<"screenshot" | "save_as_pdf"> = {
   async screenshot(args, command) {
     const tab = command.tab(args);
     await tab.interruptible(tab.driver.wake());
-    const shot = await steadily(command, tab, () => compose(args, tab, command));
+    const shot = await retryOnNavigation(command, tab, () => compose(args, tab, command));
     const base64 = await inTurn(() => {
       command.requireWanted();
       return withoutLayer(tab, () => tab.interruptible(tab.driver.capture.picture(shot)));

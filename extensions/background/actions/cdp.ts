@@ -1,6 +1,6 @@
-import { Failure } from "../../page/failure.ts";
-import type { Handlers } from "../command.ts";
-import { rawRefusal } from "../raw-cdp.ts";
+import { Failure } from "../../shared/failure.ts";
+import type { Handlers } from "../command/command.ts";
+import { rawRefusal } from "../tab/raw-cdp.ts";
 
 export const cdpActions: Handlers<"cdp"> = {
   async cdp({ tabId, ...call }, command) {

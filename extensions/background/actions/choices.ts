@@ -1,17 +1,17 @@
-import { Failure } from "../../page/failure.ts";
-import { parseSelector } from "../../page/selector.ts";
 import type { CheckResult, ElementArgs } from "../../protocol.gen.ts";
-import { type Action, act } from "../act.ts";
-import type { Command, Handlers } from "../command.ts";
-import { DocumentGone } from "../frame.ts";
-import { approach, click } from "../pointer.ts";
-import { aim, holdElement, holding, patiently } from "../targets.ts";
+import { Failure } from "../../shared/failure.ts";
+import { parseSelector } from "../../shared/selector.ts";
+import { act, type InputAction } from "../command/act.ts";
+import type { Command, Handlers } from "../command/command.ts";
+import { approach, click } from "../command/pointer.ts";
+import { aim, holdElement, holding, retryUntilReady } from "../command/targets.ts";
+import { DocumentGone } from "../tab/engine-port.ts";
 
 /** How long a page may take, after the click, to open its file chooser. */
 const CHOOSER_MS = 1000;
 
 /** Reads a control once the page is quiet; nothing if the change took the page elsewhere. */
-async function readBack<T>(action: Action, read: () => Promise<T>): Promise<T | undefined> {
+async function readBack<T>(action: InputAction, read: () => Promise<T>): Promise<T | undefined> {
   await action.settle();
   return read().catch((error) => {
     if (error instanceof DocumentGone) return undefined;
@@ -26,7 +26,7 @@ function toggler(wanted: boolean): (args: ElementArgs, command: Command) => Prom
       const selector = parseSelector(args.selector);
       const differs = (): Promise<boolean> =>
         holding(tab, selector, "checkable", ({ page }) => page.needsToggle(wanted));
-      if (!(await patiently(command, tab, args.waitMs, differs))) return { checked: wanted };
+      if (!(await retryUntilReady(command, tab, args.waitMs, differs))) return { checked: wanted };
       const target = { selector, waitMs: args.waitMs, kind: "checkable", mustBeEnabled: true } as const;
       const spot = await approach(action, target);
       const wasMixed = (await spot.frame.page.readChecked()) === "mixed";
@@ -55,7 +55,7 @@ export const choiceActions: Handlers<"check" | "uncheck" | "select_option" | "up
       const { tab } = action;
       const selector = parseSelector(args.selector);
       const wanted = [value].flat();
-      const { frame, values } = await patiently(command, tab, args.waitMs, async () => {
+      const { frame, values } = await retryUntilReady(command, tab, args.waitMs, async () => {
         const frame = await holdElement(tab, selector, "select");
         const values = await frame.page.planChoice(wanted);
         await aim(frame, true);
@@ -81,7 +81,7 @@ export const choiceActions: Handlers<"check" | "uncheck" | "select_option" | "up
       const { tab, watch } = action;
       const selector = parseSelector(args.selector);
       // File inputs are usually hidden, so one is used wherever it is.
-      const { frame, isInput } = await patiently(command, tab, args.waitMs, async () => {
+      const { frame, isInput } = await retryUntilReady(command, tab, args.waitMs, async () => {
         const frame = await holdElement(tab, selector, "file");
         return { frame, isInput: await frame.page.holdsFileInput(command.files.length) };
       });

@@ -1,12 +1,12 @@
-import { Failure, messageOf } from "../../page/failure.ts";
-import type { Handlers } from "../command.ts";
-import { CookieJar } from "../cookies.ts";
-import { finishedDownload } from "../downloads.ts";
-import { driver } from "../driver.ts";
-import { commit } from "../sessions.ts";
-import { blocked } from "../sites.ts";
-import { ignore } from "../time.ts";
-import { destination, isWebUrl } from "../urls.ts";
+import { Failure, messageOf } from "../../shared/failure.ts";
+import { blocked } from "../../shared/sites.ts";
+import { ignore } from "../../shared/time.ts";
+import { destination, isWebUrl } from "../../shared/urls.ts";
+import type { Handlers } from "../command/command.ts";
+import { CookieJar } from "../command/cookies.ts";
+import { finishedDownload } from "../command/downloads.ts";
+import { commit } from "../sessions/registry.ts";
+import { driver } from "../tab/driver.ts";
 
 export const dataActions: Handlers<"cookies" | "download" | "emulate"> = {
   async cookies({ cmd, name, data, ...args }, command) {

@@ -1,8 +1,8 @@
-import { hasCode } from "../../page/failure.ts";
-import { Action } from "../act.ts";
-import type { Handlers } from "../command.ts";
-import type { Tab } from "../tab.ts";
-import { atMost } from "../time.ts";
+import { hasCode } from "../../shared/failure.ts";
+import { atMost } from "../../shared/time.ts";
+import { InputAction } from "../command/act.ts";
+import type { Handlers } from "../command/command.ts";
+import type { Tab } from "../tab/tab.ts";
 
 const PROBE_MS = 500;
 
@@ -24,7 +24,7 @@ export const dialogActions: Handlers<"dialog" | "dialog_status"> = {
       await requireNoHiddenDialog(tab);
       return { dialog: null };
     }
-    const action = new Action(command, tab, {});
+    const action = new InputAction(command, tab, {});
     try {
       command.dispatch();
       tab.dialog = undefined;

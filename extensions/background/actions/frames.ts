@@ -1,13 +1,13 @@
-import { Failure } from "../../page/failure.ts";
-import { parseSelector } from "../../page/selector.ts";
 import type { FrameArgs, FrameInfo } from "../../protocol.gen.ts";
-import type { Handlers } from "../command.ts";
-import { type Frame, MAIN_FRAME } from "../frame.ts";
-import { allows } from "../sites.ts";
-import type { Tab } from "../tab.ts";
-import { holdElement, NotYet, patiently } from "../targets.ts";
-import { ignore } from "../time.ts";
-import { globMatcher } from "../urls.ts";
+import { Failure } from "../../shared/failure.ts";
+import { parseSelector } from "../../shared/selector.ts";
+import { allows } from "../../shared/sites.ts";
+import { ignore } from "../../shared/time.ts";
+import { globMatcher } from "../../shared/urls.ts";
+import type { Handlers } from "../command/command.ts";
+import { holdElement, NotYet, retryUntilReady } from "../command/targets.ts";
+import { type Frame, MAIN_FRAME } from "../tab/engine-port.ts";
+import type { Tab } from "../tab/tab.ts";
 
 async function listFrames(tab: Tab): Promise<FrameInfo[]> {
   const listed = (await tab.frames.list())
@@ -55,7 +55,7 @@ export const frameActions: Handlers<"frame"> = {
     const tab = command.tab(args);
     if (args.cmd === "list") return { frames: await listFrames(tab) };
     if (args.cmd === "main") tab.frames.selected = MAIN_FRAME;
-    const frame = await patiently(command, tab, args.waitMs, (isLast) =>
+    const frame = await retryUntilReady(command, tab, args.waitMs, (isLast) =>
       args.cmd ? tab.frames.main() : chosenFrame(tab, args, isLast),
     );
     tab.frames.selected = frame.id;

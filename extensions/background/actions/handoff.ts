@@ -1,9 +1,9 @@
-import { hasCode } from "../../page/failure.ts";
-import type { Handlers } from "../command.ts";
-import { beginHandoff } from "../handoffs.ts";
-import { commit } from "../sessions.ts";
-import { ignore, sleep } from "../time.ts";
-import { whereIs } from "../travel.ts";
+import { hasCode } from "../../shared/failure.ts";
+import { ignore, sleep } from "../../shared/time.ts";
+import type { Handlers } from "../command/command.ts";
+import { whereIs } from "../command/navigation.ts";
+import { beginHandoff } from "../person/handoffs.ts";
+import { commit } from "../sessions/registry.ts";
 
 /** Time to store the end of a handoff and look up where the tab is. */
 const CLOSING_MS = 250;

@@ -1,25 +1,25 @@
-import type { Entry } from "../../page/entry.ts";
-import { Failure } from "../../page/failure.ts";
-import type { ControlKind } from "../../page/holder.ts";
-import { MASK } from "../../page/masker.ts";
-import { holdsValue } from "../../page/readback.ts";
-import { parseSelector } from "../../page/selector.ts";
-import { abridge, quote } from "../../page/text.ts";
+import type { EntryPlan } from "../../page/input/text-entry.ts";
+import type { ControlKind } from "../../page/target.ts";
 import type { Waiting } from "../../protocol.gen.ts";
-import { type Action, act } from "../act.ts";
-import type { Handlers } from "../command.ts";
-import { DocumentGone, type Frame } from "../frame.ts";
-import { chordSteps, keyStep, press, sendKeys } from "../keyboard.ts";
-import { keyNamed, keyTyping, parseChord } from "../keys.ts";
-import { aim, holdFocused, holding, inputLost, patiently, steadily } from "../targets.ts";
-import { tracerOf } from "../trace.ts";
+import { Failure } from "../../shared/failure.ts";
+import { keyNamed, keyTyping, parseChord } from "../../shared/keys.ts";
+import { MASK } from "../../shared/masker.ts";
+import { holdsValue } from "../../shared/readback.ts";
+import { parseSelector } from "../../shared/selector.ts";
+import { abridge, quote } from "../../shared/text.ts";
+import { act, type InputAction } from "../command/act.ts";
+import type { Handlers } from "../command/command.ts";
+import { chordSteps, keyStep, press, sendKeys } from "../command/keyboard.ts";
+import { tracerOf } from "../command/replay-trace.ts";
+import { aim, holdFocused, holding, inputLost, retryOnNavigation, retryUntilReady } from "../command/targets.ts";
+import { DocumentGone, type Frame } from "../tab/engine-port.ts";
 
 /** Between batches, typing stops if its caller has gone. */
 const KEYS_AT_ONCE = 32;
 
 /** Waits for the element, checks it, and only then gives it the focus. With no selector, takes what has the focus. */
 async function focusOn<Plan>(
-  action: Action,
+  action: InputAction,
   { selector, waitMs }: Waiting & { selector?: string },
   kind: ControlKind | undefined,
   plan: (frame: Frame) => Promise<Plan>,
@@ -28,13 +28,13 @@ async function focusOn<Plan>(
   const { command, tab } = action;
   const planIn = async (frame: Frame): Promise<[Frame, Plan]> => [frame, await plan(frame)];
   if (selector === undefined) {
-    const planned = await steadily(command, tab, async () => planIn(await holdFocused(tab)));
+    const planned = await retryOnNavigation(command, tab, async () => planIn(await holdFocused(tab)));
     await action.enter(planned[0]);
     command.requireWanted();
     return planned;
   }
   const target = parseSelector(selector);
-  const [planned] = await patiently(command, tab, waitMs, () =>
+  const [planned] = await retryUntilReady(command, tab, waitMs, () =>
     holding(tab, target, kind, (frame) => Promise.all([planIn(frame), aim(frame, true)])),
   );
   command.requireWanted();
@@ -44,7 +44,7 @@ async function focusOn<Plan>(
 
 async function noPlan(): Promise<void> {}
 
-async function enter(action: Action, frame: Frame, { route, value, before }: Entry): Promise<void> {
+async function enter(action: InputAction, frame: Frame, { route, value, before }: EntryPlan): Promise<void> {
   const { input } = action.tab.driver;
   if (route === "picker") {
     action.trusted = false;
@@ -60,7 +60,7 @@ async function enter(action: Action, frame: Frame, { route, value, before }: Ent
 }
 
 /** An editor draws only the lines in view, so its whole text is read as it would be copied. */
-async function copyOut(action: Action, frame: Frame): Promise<string | undefined> {
+async function copyOut(action: InputAction, frame: Frame): Promise<string | undefined> {
   await press(action, frame, parseChord("Mod+A"));
   await frame.page.tick();
   const text = await frame.page.copied();
@@ -69,12 +69,12 @@ async function copyOut(action: Action, frame: Frame): Promise<string | undefined
   return text?.replace(/\r\n/g, "\n").replace(/^\n$/, "");
 }
 
-function learnSecret({ command, tab }: Action, secret: string): void {
+function learnSecret({ command, tab }: InputAction, secret: string): void {
   command.session.masker.learn(secret, secret);
   tracerOf(tab)?.holds("password");
 }
 
-async function readBack(action: Action, frame: Frame, entry: Entry): Promise<string> {
+async function readBack(action: InputAction, frame: Frame, entry: EntryPlan): Promise<string> {
   await action.settle();
   const { text: shown, secret } = await frame.page.readText();
   // A field may have become a password field as it took the focus.
@@ -91,13 +91,13 @@ async function readBack(action: Action, frame: Frame, entry: Entry): Promise<str
   );
 }
 
-async function requireHeard(action: Action, what: string, ...events: string[]): Promise<void> {
+async function requireHeard(action: InputAction, what: string, ...events: string[]): Promise<void> {
   if (!(await action.confirms(...events))) throw inputLost(what);
 }
 
 /** Types or inserts text where the focus is, and fails if the field shows nothing of it. */
 async function write(
-  action: Action,
+  action: InputAction,
   args: Waiting & { selector?: string },
   typed: string,
   how: (frame: Frame, text: string) => Promise<void>,

@@ -1,10 +1,10 @@
-import { Failure } from "../../page/failure.ts";
 import type { Answering, NavigateResult } from "../../protocol.gen.ts";
-import type { Command, Handlers } from "../command.ts";
-import type { Tab } from "../tab.ts";
-import { openTab, openWindow, retitleGroup } from "../tab-strip.ts";
-import { travel, whereIs } from "../travel.ts";
-import { destination } from "../urls.ts";
+import { Failure } from "../../shared/failure.ts";
+import { destination } from "../../shared/urls.ts";
+import type { Command, Handlers } from "../command/command.ts";
+import { followNavigation, whereIs } from "../command/navigation.ts";
+import { openTab, openWindow, retitleGroup } from "../command/tab-strip.ts";
+import type { Tab } from "../tab/tab.ts";
 import { choosePreset } from "./presets.ts";
 import { readingActions } from "./reading.ts";
 
@@ -16,7 +16,11 @@ async function visit(
 ): Promise<NavigateResult> {
   const { fresh } = tab;
   if (fresh && url === "about:blank") return { ...(await whereIs(tab)), load: "load" };
-  return travel(command, tab, { dialog, needsEngine: snapshot, start: () => tab.driver.navigation.go(url, fresh) });
+  return followNavigation(command, tab, {
+    dialog,
+    needsEngine: snapshot,
+    start: () => tab.driver.navigation.go(url, fresh),
+  });
 }
 
 export const navigationActions: Handlers<"navigate" | "history" | "window_new"> = {
@@ -52,7 +56,7 @@ export const navigationActions: Handlers<"navigate" | "history" | "window_new"> 
       if (cmd === "reload") await (tab.crashed ? navigation.go(tab.url, false) : chrome.tabs.reload(tab.id));
       else if (!(await navigation.traverse(cmd === "back" ? -1 : 1))) throw missing;
     };
-    const { url, dialog } = await travel(command, tab, {
+    const { url, dialog } = await followNavigation(command, tab, {
       ...args,
       start,
       ifNothingBegins: cmd === "reload" ? undefined : missing,

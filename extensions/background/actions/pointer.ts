@@ -1,28 +1,28 @@
-import { Failure } from "../../page/failure.ts";
-import type { Point } from "../../page/frames.ts";
-import type { Direction, Scrolled } from "../../page/scroll.ts";
-import { parseSelector } from "../../page/selector.ts";
+import type { Point } from "../../page/dom/frames.ts";
+import type { Direction, Scrolled } from "../../page/input/scroll.ts";
 import type { Effects, PointerArgs } from "../../protocol.gen.ts";
-import { type Action, act } from "../act.ts";
-import type { Command, Handlers } from "../command.ts";
-import type { Button, Spot } from "../driver.ts";
-import type { Frame } from "../frame.ts";
-import { approach, click, requireLanded, useMouse } from "../pointer.ts";
-import { aim, holdAt, holdElement, inputLost, patiently, steadily, toTop } from "../targets.ts";
+import { Failure } from "../../shared/failure.ts";
+import { parseSelector } from "../../shared/selector.ts";
+import { act, type InputAction } from "../command/act.ts";
+import type { Command, Handlers } from "../command/command.ts";
+import { approach, click, requireLanded, useMouse } from "../command/pointer.ts";
+import { aim, holdAt, holdElement, inputLost, retryOnNavigation, retryUntilReady, toTop } from "../command/targets.ts";
+import type { Button, Spot } from "../tab/driver.ts";
+import type { Frame } from "../tab/engine-port.ts";
 
 const WHEEL_PIXELS = 300;
 /** Libraries begin a drag only after the pointer has travelled, and follow it by its moves. */
 const DRAG_STEPS = 6;
 
-async function spotAt(action: Action, point: Point): Promise<Spot> {
-  const spot = await steadily(action.command, action.tab, () => holdAt(action.tab, point));
+async function spotAt(action: InputAction, point: Point): Promise<Spot> {
+  const spot = await retryOnNavigation(action.command, action.tab, () => holdAt(action.tab, point));
   await action.enter(spot.frame);
   return spot;
 }
 
 /** Brings the pointer to the arguments' element or point. */
 async function pointAt(
-  action: Action,
+  action: InputAction,
   { selector, x = 0, y = 0, ...args }: PointerArgs,
   mustBeEnabled: boolean,
 ): Promise<Spot> {
@@ -33,7 +33,7 @@ async function pointAt(
 }
 
 /** On Linux, a middle click in a text field pastes what the person last selected. */
-async function refuseMiddlePaste({ command }: Action, { frame }: Spot, button?: Button): Promise<void> {
+async function refuseMiddlePaste({ command }: InputAction, { frame }: Spot, button?: Button): Promise<void> {
   if (button === "middle" && (await frame.page.takesPaste()))
     command.requireScripts("a middle click here, which may paste,");
 }
@@ -61,7 +61,7 @@ function wheelDelta(direction: Direction, amount: number): Point {
 }
 
 async function scrollIn(
-  action: Action,
+  action: InputAction,
   frame: Frame,
   direction: Direction,
   amount: number | undefined,
@@ -75,7 +75,7 @@ async function scrollIn(
     : outcome;
 }
 
-async function carry(action: Action, from: Point, to: Point): Promise<void> {
+async function carry(action: InputAction, from: Point, to: Point): Promise<void> {
   for (let step = 1; step <= DRAG_STEPS; step++) {
     const along = (axis: "x" | "y"): number => Math.round(from[axis] + ((to[axis] - from[axis]) * step) / DRAG_STEPS);
     const spot = await spotAt(action, { x: along("x"), y: along("y") });
@@ -115,7 +115,7 @@ export const pointerActions: Handlers<"click" | "mouse_click" | "dblclick" | "ho
     act(command, args, async (action) => {
       const { tab } = action;
       const target = selector === undefined ? undefined : parseSelector(selector);
-      const frame = await patiently(command, tab, args.waitMs, async () => {
+      const frame = await retryUntilReady(command, tab, args.waitMs, async () => {
         const found = target ? await holdElement(tab, target) : await tab.frames.current();
         if (target) await found.page.requireVisible();
         return found;
@@ -132,7 +132,7 @@ export const pointerActions: Handlers<"click" | "mouse_click" | "dblclick" | "ho
       const { tab } = action;
       const [source, target] = [parseSelector(from), parseSelector(to)];
       const aimAtTarget = async (): Promise<Spot> => aim(await holdElement(tab, target), false);
-      await patiently(command, tab, args.waitMs, aimAtTarget);
+      await retryUntilReady(command, tab, args.waitMs, aimAtTarget);
       const start = await approach(action, { ...args, selector: source, mustBeEnabled: true });
       await start.frame.page.guard("press");
       await action.send(() => useMouse(action, start, [{ type: "down" }]));

@@ -1,13 +1,13 @@
 import type { Consent } from "../../consent/answer.ts";
-import { Failure } from "../../page/failure.ts";
 import type { ConsentResult, PresetArgs } from "../../protocol.gen.ts";
-import { type Action, act } from "../act.ts";
-import type { Handlers } from "../command.ts";
-import { ZEN } from "../filter.ts";
-import type { Frame } from "../frame.ts";
-import type { Session } from "../session.ts";
-import { commit } from "../sessions.ts";
-import { Deadline, ignore, sleep } from "../time.ts";
+import { Failure } from "../../shared/failure.ts";
+import { Deadline, ignore, sleep } from "../../shared/time.ts";
+import { act, type InputAction } from "../command/act.ts";
+import type { Handlers } from "../command/command.ts";
+import { commit } from "../sessions/registry.ts";
+import type { Frame } from "../tab/engine-port.ts";
+import { ZEN } from "../tab/filter.ts";
+import type { Session } from "../tab/session.ts";
 
 /** Changes what the arguments name, and keeps the rest. */
 export async function choosePreset(session: Session, { preset, zen, environment }: PresetArgs): Promise<void> {
@@ -41,7 +41,7 @@ async function answerIn(frame: Frame, accept: boolean, injected: Set<Frame>): Pr
 }
 
 async function answerConsent(
-  action: Action,
+  action: InputAction,
   accept: boolean,
   patience: Deadline,
 ): Promise<Omit<ConsentResult, "trusted">> {

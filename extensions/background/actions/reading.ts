@@ -1,14 +1,14 @@
 import type { Reading } from "../../page/engine.ts";
-import { Failure, hasCode } from "../../page/failure.ts";
-import { parseSelector } from "../../page/selector.ts";
 import type { OnTab, Paging, Waiting } from "../../protocol.gen.ts";
-import type { Command, Handlers } from "../command.ts";
-import { DocumentGone } from "../frame.ts";
-import { linesOf, type Page, PlaceLost, Reader } from "../reader.ts";
-import type { Tab } from "../tab.ts";
-import { holdElement, holding, inFrameOf, patiently, steadily } from "../targets.ts";
-import { atMost } from "../time.ts";
-import { whereIs } from "../travel.ts";
+import { Failure, hasCode } from "../../shared/failure.ts";
+import { parseSelector } from "../../shared/selector.ts";
+import { atMost } from "../../shared/time.ts";
+import type { Command, Handlers } from "../command/command.ts";
+import { whereIs } from "../command/navigation.ts";
+import { holdElement, holding, inFrameOf, retryOnNavigation, retryUntilReady } from "../command/targets.ts";
+import { DocumentGone } from "../tab/engine-port.ts";
+import { linesOf, type Page, PlaceLost, Reader } from "../tab/reader.ts";
+import type { Tab } from "../tab/tab.ts";
 
 const PAGE_SIZE = 20_000;
 const MATCH_LIMIT = 30;
@@ -64,7 +64,7 @@ async function readPage(
     return { ...(await placeOf(tab)), ...page };
   };
   try {
-    return await patiently(command, tab, args.waitMs, read);
+    return await retryUntilReady(command, tab, args.waitMs, read);
   } catch (error) {
     // Extensions are kept out of a blank tab, and there is nothing in it to miss.
     if (!hasCode(error, "restricted_tab") || selector || (await whereIs(tab)).url !== "about:blank") throw error;
@@ -83,7 +83,7 @@ export const readingActions: Handlers<"snapshot" | "read_page" | "find" | "page_
 
   async find({ query, regex = false, limit = MATCH_LIMIT, ...args }, command) {
     const tab = command.tab(args);
-    return steadily(command, tab, async () => {
+    return retryOnNavigation(command, tab, async () => {
       const matches: string[] = [];
       const wanted = (): number => (limit + 1 - matches.length) * 12;
       try {
@@ -99,7 +99,7 @@ export const readingActions: Handlers<"snapshot" | "read_page" | "find" | "page_
 
   async page_state(args, command) {
     const tab = command.tab(args);
-    return steadily(command, tab, async () => ({
+    return retryOnNavigation(command, tab, async () => ({
       ...(await placeOf(tab)),
       ...(await (await tab.frames.current()).leasing(INVENTORY_REFS).inventory()),
     }));
@@ -113,16 +113,16 @@ export const readingActions: Handlers<"snapshot" | "read_page" | "find" | "page_
       if (property === "count") return inFrameOf(tab, selector, ({ page }) => page.count(selector));
       return holding(tab, selector, undefined, ({ page }) => page.property(property, attribute));
     };
-    return { value: await patiently(command, tab, args.waitMs, read) };
+    return { value: await retryUntilReady(command, tab, args.waitMs, read) };
   },
 
   async is({ property, ...args }, command) {
     const tab = command.tab(args);
     const selector = parseSelector(args.selector);
     const read = (): Promise<boolean> => holding(tab, selector, undefined, ({ page }) => page.state(property));
-    if (property !== "visible") return { value: await patiently(command, tab, args.waitMs, read) };
+    if (property !== "visible") return { value: await retryUntilReady(command, tab, args.waitMs, read) };
     // What is not there is not visible, and waiting for it would only delay that answer.
-    const value = await patiently(command, tab, args.waitMs ?? 0, read).catch((error) => {
+    const value = await retryUntilReady(command, tab, args.waitMs ?? 0, read).catch((error) => {
       if (hasCode(error, "element_missing")) return false;
       throw error;
     });

@@ -1,11 +1,11 @@
-import { Failure, hasCode } from "../../page/failure.ts";
-import { answerFor } from "../act.ts";
-import type { Handlers } from "../command.ts";
-import { DocumentGone, type Frame, MAIN_FRAME } from "../frame.ts";
-import { type Outcome, outcomeOf, scriptFor } from "../script.ts";
-import type { Tab } from "../tab.ts";
-import { steadily } from "../targets.ts";
-import { Watch } from "../watch.ts";
+import { Failure, hasCode } from "../../shared/failure.ts";
+import { answerFor } from "../command/act.ts";
+import type { Handlers } from "../command/command.ts";
+import { retryOnNavigation } from "../command/targets.ts";
+import { ActionEvents } from "../tab/action-events.ts";
+import { DocumentGone, type Frame, MAIN_FRAME } from "../tab/engine-port.ts";
+import { type Outcome, outcomeOf, scriptFor } from "../tab/script.ts";
+import type { Tab } from "../tab/tab.ts";
 
 /** Enough to say that the script was not sent. */
 const REFUSAL_MS = 100;
@@ -40,10 +40,10 @@ export const scriptActions: Handlers<"evaluate" | "storage"> = {
       );
     }
     const [frame] = await Promise.all([
-      steadily(command, tab, () => scriptFrame(tab)),
+      retryOnNavigation(command, tab, () => scriptFrame(tab)),
       tab.interruptible(tab.driver.wake()),
     ]);
-    const watch = new Watch(answerFor(args));
+    const watch = new ActionEvents(answerFor(args));
     tab.watch = watch;
     if (frame) tab.driver.dialogs.expect?.(frame, watch.answer ?? { accept: false });
     try {
@@ -68,7 +68,7 @@ export const scriptActions: Handlers<"evaluate" | "storage"> = {
   async storage(args, command) {
     command.requireScripts("storage");
     const tab = command.tab(args);
-    const frame = await steadily(command, tab, () => tab.frames.current());
+    const frame = await retryOnNavigation(command, tab, () => tab.frames.current());
     command.dispatch();
     return frame.page.storage(args);
   },

@@ -1,17 +1,17 @@
-import { Failure, hasCode } from "../../page/failure.ts";
 import type { ClosedTabs, FoundTab, TabInfo } from "../../protocol.gen.ts";
-import { show } from "../attention.ts";
-import type { Handlers } from "../command.ts";
-import { reviewClients } from "../raw-cdp.ts";
-import type { Session } from "../session.ts";
-import { commit, forget, heldTab, hold } from "../sessions.ts";
-import { allows } from "../sites.ts";
-import { sessionIsFull } from "../slots.ts";
-import type { Tab } from "../tab.ts";
-import { closeTab, releaseTab } from "../tab-strip.ts";
-import { atMost, ignore } from "../time.ts";
-import { travel, whereIs } from "../travel.ts";
-import { addressMatcher, isWebUrl } from "../urls.ts";
+import { Failure, hasCode } from "../../shared/failure.ts";
+import { allows } from "../../shared/sites.ts";
+import { atMost, ignore } from "../../shared/time.ts";
+import { addressMatcher, isWebUrl } from "../../shared/urls.ts";
+import type { Handlers } from "../command/command.ts";
+import { followNavigation, whereIs } from "../command/navigation.ts";
+import { closeTab, releaseTab } from "../command/tab-strip.ts";
+import { show } from "../person/foreground.ts";
+import { commit, forget, heldTab, hold } from "../sessions/registry.ts";
+import { sessionIsFull } from "../sessions/slots.ts";
+import { reviewClients } from "../tab/raw-cdp.ts";
+import type { Session } from "../tab/session.ts";
+import type { Tab } from "../tab/tab.ts";
 
 const RESPONSE_MS = 3000;
 
@@ -157,7 +157,7 @@ export const tabActions: Handlers<Names> = {
 
   async switch_tab({ tabId, focus }, command) {
     const tab = command.session.tab(tabId);
-    if (tab.discarded) await travel(command, tab, { start: () => chrome.tabs.reload(tabId) });
+    if (tab.discarded) await followNavigation(command, tab, { start: () => chrome.tabs.reload(tabId) });
     if (focus) await show(tab);
     await makeCurrent(tab);
     return whereIs(tab);

@@ -1,15 +1,15 @@
-import { Failure, hasCode } from "../../page/failure.ts";
-import { parseSelector, type Selector } from "../../page/selector.ts";
 import type { WaitArgs } from "../../protocol.gen.ts";
-import type { Command, Handlers } from "../command.ts";
-import { DocumentGone, MAIN_FRAME } from "../frame.ts";
-import { CHILD_FRAME_MS } from "../frames.ts";
-import { outcomeOf, scriptFor } from "../script.ts";
-import type { Tab } from "../tab.ts";
-import { inFrameOf, nextChange } from "../targets.ts";
-import { atMost, ignore } from "../time.ts";
-import { whereIs } from "../travel.ts";
-import { globMatcher } from "../urls.ts";
+import { Failure, hasCode } from "../../shared/failure.ts";
+import { parseSelector, type Selector } from "../../shared/selector.ts";
+import { atMost, ignore } from "../../shared/time.ts";
+import { globMatcher } from "../../shared/urls.ts";
+import type { Command, Handlers } from "../command/command.ts";
+import { whereIs } from "../command/navigation.ts";
+import { inFrameOf, nextChange } from "../command/targets.ts";
+import { DocumentGone, MAIN_FRAME } from "../tab/engine-port.ts";
+import { CHILD_FRAME_MS } from "../tab/frame-tree.ts";
+import { outcomeOf, scriptFor } from "../tab/script.ts";
+import type { Tab } from "../tab/tab.ts";
 import { runScript } from "./scripts.ts";
 
 type Condition = () => Promise<boolean>;

@@ -1,3 +1,3 @@
-import { startCompanion } from "../../page/companion.ts";
+import { startCompanion } from "../../page/main-world/companion.ts";
 
 startCompanion();

@@ -1,5 +1,5 @@
 import { Layer } from "../../overlay/layer.ts";
-import { nextTask, usePlatform } from "../../page/platform.ts";
+import { nextTask, usePlatform } from "../../page/dom/platform.ts";
 import { server } from "../../page/serve.ts";
 import { ChromeExtras, DOCUMENT_KEY } from "../extras.ts";
 

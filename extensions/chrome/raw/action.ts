@@ -1,7 +1,7 @@
 // The cdp action, which shares omw's own attachment to a tab.
 import type { Protocol } from "devtools-protocol";
-import type { TabDriver } from "../../background/driver.ts";
-import { Failure } from "../../page/failure.ts";
+import type { TabDriver } from "../../background/tab/driver.ts";
+import { Failure } from "../../shared/failure.ts";
 import type { Debugger } from "../debugger.ts";
 import type { ChromeScripts } from "../scripts.ts";
 import { Guard, namesContext, type Params, refused, requireCleanHistory } from "./guard.ts";

@@ -1,12 +1,12 @@
 // One CDP client: the tabs that it holds, from its arrival to its end.
 import { fallBack } from "../../background/actions/tabs.ts";
-import type { RawClient } from "../../background/raw-cdp.ts";
-import type { Session } from "../../background/session.ts";
-import { stoppedByPerson } from "../../background/sessions.ts";
-import type { Tab } from "../../background/tab.ts";
-import { blankLoaded, closeTab, openTab, releaseTab } from "../../background/tab-strip.ts";
-import { ignore } from "../../background/time.ts";
-import { Failure } from "../../page/failure.ts";
+import { blankLoaded, closeTab, openTab, releaseTab } from "../../background/command/tab-strip.ts";
+import { stoppedByPerson } from "../../background/sessions/registry.ts";
+import type { RawClient } from "../../background/tab/raw-cdp.ts";
+import type { Session } from "../../background/tab/session.ts";
+import type { Tab } from "../../background/tab/tab.ts";
+import { Failure } from "../../shared/failure.ts";
+import { ignore } from "../../shared/time.ts";
 import { perform } from "./commands.ts";
 import type { Params } from "./guard.ts";
 import { Loan, protocolError } from "./loan.ts";

@@ -1,7 +1,7 @@
 // A client's commands. Those about the browser are answered here, since Chrome lets no extension send them.
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
-import { show } from "../../background/attention.ts";
-import { ignore } from "../../background/time.ts";
+import { show } from "../../background/person/foreground.ts";
+import { ignore } from "../../shared/time.ts";
 import type { Client } from "./client.ts";
 import { type Params, refused, requireOpenAddress } from "./guard.ts";
 import type { Loan } from "./loan.ts";

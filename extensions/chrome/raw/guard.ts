@@ -1,7 +1,7 @@
 // Keeps raw CDP away from the extension, whose pages and storage hold the token and the person's settings.
 import type { Protocol } from "devtools-protocol";
-import { ignore } from "../../background/time.ts";
-import { Failure } from "../../page/failure.ts";
+import { Failure } from "../../shared/failure.ts";
+import { ignore } from "../../shared/time.ts";
 import type { SessionId } from "../debugger.ts";
 
 export type Params = Record<string, unknown>;

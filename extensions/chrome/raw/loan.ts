@@ -1,9 +1,9 @@
 // One tab in a CDP client's hands. Its attachment starts afresh, so that neither side meets the other's state.
 import type { Protocol } from "devtools-protocol";
-import { withoutLayer } from "../../background/activity.ts";
-import type { Tab } from "../../background/tab.ts";
-import { atMost, ignore } from "../../background/time.ts";
-import { Failure, messageOf } from "../../page/failure.ts";
+import { withoutLayer } from "../../background/person/activity.ts";
+import type { Tab } from "../../background/tab/tab.ts";
+import { Failure, messageOf } from "../../shared/failure.ts";
+import { atMost, ignore } from "../../shared/time.ts";
 import {
   attachAfresh,
   type Debugger,

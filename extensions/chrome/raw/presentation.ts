@@ -1,6 +1,6 @@
 // The targets that one client is shown, its CDP sessions with them, and the events that go to each.
 import type { Protocol } from "devtools-protocol";
-import { ignore } from "../../background/time.ts";
+import { ignore } from "../../shared/time.ts";
 import type { SessionId } from "../debugger.ts";
 import type { Params } from "./guard.ts";
 import type { Loan } from "./loan.ts";

@@ -1,7 +1,7 @@
 // Tabs and the browser, as CDP describes them.
 import type { Protocol } from "devtools-protocol";
-import { driver } from "../../background/driver.ts";
-import type { Tab } from "../../background/tab.ts";
+import { driver } from "../../background/tab/driver.ts";
+import type { Tab } from "../../background/tab/tab.ts";
 
 export type TargetInfo = Protocol.Target.TargetInfo;
 

@@ -1,10 +1,10 @@
 // Answers the daemon's requests on behalf of CDP clients, and gives each client a socket of its own.
 import type { Protocol } from "devtools-protocol";
-import { dial, type Send, toText } from "../../background/link.ts";
-import { rawRefusal } from "../../background/raw-cdp.ts";
-import { allSessions, sessionNamed } from "../../background/sessions.ts";
-import { Failure, toWire } from "../../page/failure.ts";
+import { dial, type Send, toText } from "../../background/connection/link.ts";
+import { allSessions, sessionNamed } from "../../background/sessions/registry.ts";
+import { rawRefusal } from "../../background/tab/raw-cdp.ts";
 import type { CDPMessage } from "../../protocol.gen.ts";
+import { Failure, toWire } from "../../shared/failure.ts";
 import { Client } from "./client.ts";
 import { browserVersion, describeTabs } from "./targets.ts";
 

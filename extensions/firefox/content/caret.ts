@@ -1,6 +1,7 @@
 // Moving the caret, which no editing command does.
-import { isField } from "../../page/states.ts";
-import { is } from "../../page/tree.ts";
+
+import { is } from "../../page/dom/tree.ts";
+import { isField } from "../../page/semantics/states.ts";
 
 type Unit = "character" | "word" | "line" | "lineboundary" | "documentboundary";
 

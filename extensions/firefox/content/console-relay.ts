@@ -1,7 +1,8 @@
 // Passes console entries to the background, which all sessions share and which a flood of messages would swamp.
-import { KEPT, TEXT_LIMIT } from "../../background/log-limits.ts";
-import { abridge } from "../../page/text.ts";
+
 import type { ConsoleEntry } from "../../protocol.gen.ts";
+import { KEPT, TEXT_LIMIT } from "../../shared/log-limits.ts";
+import { abridge } from "../../shared/text.ts";
 import type { DriverReport } from "../channel.ts";
 
 const PERIOD_MS = 1000;

@@ -1,5 +1,5 @@
 // Native drag and drop, as events.
-import { is, lineage } from "../../page/tree.ts";
+import { is, lineage } from "../../page/dom/tree.ts";
 import { asPage } from "./as-page.ts";
 
 export class Drag {

@@ -1,7 +1,8 @@
 // A tab that is not focused moves its focus in silence. These are the events that the page would have had.
-import { isEditingHost } from "../../page/roles.ts";
-import { isField } from "../../page/states.ts";
-import { descendants, focusedElement, is, lineage } from "../../page/tree.ts";
+
+import { descendants, focusedElement, is, lineage } from "../../page/dom/tree.ts";
+import { isEditingHost } from "../../page/semantics/roles.ts";
+import { isField } from "../../page/semantics/states.ts";
 
 /** Where the page believes the focus to be, and the field's value when it last heard `change` or `focus`. */
 let known: { element: Element; value?: string; edited: boolean } | undefined;

@@ -1,6 +1,6 @@
-import type { KeyStep } from "../../background/driver.ts";
-import { type Modifier, textOf } from "../../background/keys.ts";
-import { focusedElement } from "../../page/tree.ts";
+import type { KeyStep } from "../../background/tab/driver.ts";
+import { focusedElement } from "../../page/dom/tree.ts";
+import { type Modifier, textOf } from "../../shared/keys.ts";
 import { reportFocus } from "./focus.ts";
 import { keyDownDefault, keyUpDefault } from "./key-defaults.ts";
 

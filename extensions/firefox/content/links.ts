@@ -1,6 +1,6 @@
 // A synthetic click may not open a tab, so omw opens it.
 
-import { is, lineage } from "../../page/tree.ts";
+import { is, lineage } from "../../page/dom/tree.ts";
 import type { DriverReport } from "../channel.ts";
 
 function targetsNewTab(element: HTMLAnchorElement | HTMLFormElement): boolean {

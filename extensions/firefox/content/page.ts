@@ -1,10 +1,10 @@
 // Firefox's additions to the page engine: synthetic input, and the link to the hooks.
-import type { DialogAnswer, KeyStep, MouseStep } from "../../background/driver.ts";
-import { Failure } from "../../page/failure.ts";
-import type { Point } from "../../page/frames.ts";
-import { nextTask } from "../../page/platform.ts";
+import type { DialogAnswer, KeyStep, MouseStep } from "../../background/tab/driver.ts";
+import type { Point } from "../../page/dom/frames.ts";
+import { nextTask } from "../../page/dom/platform.ts";
+import { WILL_PRESS } from "../../page/input/input-monitor.ts";
 import type { Extras } from "../../page/serve.ts";
-import { WILL_PRESS } from "../../page/witness.ts";
+import { Failure } from "../../shared/failure.ts";
 import { type DriverReport, hookStatus, onReport, tellHooks } from "../channel.ts";
 import { ConsoleRelay } from "./console-relay.ts";
 import { followFocus } from "./focus.ts";

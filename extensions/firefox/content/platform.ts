@@ -1,4 +1,4 @@
-import { nextTask, type Platform } from "../../page/platform.ts";
+import { nextTask, type Platform } from "../../page/dom/platform.ts";
 import { browser } from "../browser.ts";
 import { hookStatus, tellHooks } from "../channel.ts";
 import { asPage } from "./as-page.ts";

@@ -1,4 +1,4 @@
-import { startCompanion } from "../../page/companion.ts";
+import { startCompanion } from "../../page/main-world/companion.ts";
 import { installHooks } from "../hooks/install.ts";
 
 startCompanion(installHooks);

@@ -1,5 +1,5 @@
 import { Layer } from "../../overlay/layer.ts";
-import { usePlatform } from "../../page/platform.ts";
+import { usePlatform } from "../../page/dom/platform.ts";
 import { server } from "../../page/serve.ts";
 import { FirefoxPage } from "../content/page.ts";
 import { firefoxPlatform } from "../content/platform.ts";

@@ -1,5 +1,5 @@
-import { CONSOLE_METHODS, consoleLevel, consoleText } from "../../background/console-text.ts";
 import type { ConsoleEntry } from "../../protocol.gen.ts";
+import { CONSOLE_METHODS, consoleLevel, consoleText } from "../../shared/console-text.ts";
 import { wrap } from "./wrap.ts";
 
 /** Chrome previews this many properties of an object, and this many items of an array. */

@@ -1,0 +1,90 @@
+import type { NetworkResult } from "../../protocol.gen.ts";
+import { Failure } from "../../shared/failure.ts";
+import { atMost, ignore } from "../../shared/time.ts";
+import type { Handlers } from "../command/command.ts";
+import { BODY_LIMIT, ConsoleLog, NetworkLog } from "../tab/logs.ts";
+import type { Tab } from "../tab/tab.ts";
+
+const FLUSH_MS = 200;
+
+/** An empty list would pass for a quiet page. */
+function notRecording(action: string): Failure {
+  return new Failure(
+    "state_mismatch",
+    `this tab's ${action} is not being recorded`,
+    `use ${action} with cmd: start first`,
+  );
+}
+
+/** Lets through what the page has already sent. */
+async function flush(tab: Tab): Promise<void> {
+  await atMost(FLUSH_MS, tab.frames.main()).catch(ignore);
+  const flushed = tab.frames.connected.map((frame) => tab.driver.recording.flush?.(frame) ?? frame.page.info());
+  await atMost(FLUSH_MS, Promise.all(flushed)).catch(ignore);
+}
+
+async function detail(tab: Tab, log: NetworkLog, requestId: string): Promise<NetworkResult> {
+  const exchange = log.exchanges.get(requestId);
+  if (!exchange)
+    throw new Failure("request_missing", `no recorded request has the id ${requestId}`, "list the requests");
+  const { body: _, sizeBytes, ...summary } = exchange;
+  const tooLarge = new Failure("result_too_large", "the response body is over 1 MiB", "download its URL instead");
+  if (sizeBytes > BODY_LIMIT) throw tooLarge;
+  const hasNoBody = exchange.method === "HEAD" || /^(204|205|3)/.test(String(exchange.status));
+  const bytes = hasNoBody
+    ? new Uint8Array()
+    : exchange.complete
+      ? await tab.driver.recording.body(requestId)
+      : undefined;
+  const wasDropped =
+    bytes?.length === 0 && !hasNoBody && (sizeBytes > 0 || Number(exchange.responseHeaders["content-length"]) > 0);
+  if (!bytes || wasDropped) {
+    const cause = exchange.error ?? (exchange.complete ? "the browser did not keep it" : "it has not finished");
+    throw new Failure("body_unavailable", `the response body is not available: ${cause}`, "make the request again");
+  }
+  if (bytes.length > BODY_LIMIT) throw tooLarge;
+  const text = new TextDecoder().decode(bytes);
+  return text.includes("\ufffd")
+    ? { ...summary, body: bytes.toBase64(), base64Encoded: true }
+    : { ...summary, body: text };
+}
+
+export const logActions: Handlers<"console" | "network"> = {
+  async console({ cmd, level, tabId }, { session }) {
+    const tab = session.tab(tabId);
+    if (cmd === "start" || cmd === "stop") {
+      tab.console = cmd === "start" ? (tab.console ?? new ConsoleLog()) : undefined;
+      await tab.driver.recording.update();
+      return {};
+    }
+    await flush(tab);
+    if (!tab.console) throw notRecording("console");
+    if (cmd === "clear") tab.console = new ConsoleLog();
+    const { entries, dropped } = tab.console;
+    return { entries: entries.filter((entry) => !level || entry.level === level), dropped: dropped || undefined };
+  },
+
+  async network({ cmd, filter = "", requestId = "", tabId }, { session }) {
+    const tab = session.tab(tabId);
+    if (cmd === "start" || cmd === "stop") {
+      tab.network = cmd === "start" ? (tab.network ?? new NetworkLog()) : undefined;
+      await tab.driver.recording.update();
+      return {};
+    }
+    await flush(tab);
+    const log = tab.network;
+    if (!log) throw notRecording("network");
+    if (cmd === "detail") return detail(tab, log, requestId);
+    const requests = [...log.exchanges.values()]
+      .filter(({ url }) => url.toLowerCase().includes(filter.trim().toLowerCase()))
+      .map(({ requestId, method, url, status, complete, error }) => ({
+        requestId,
+        method,
+        url,
+        status,
+        complete,
+        error,
+      }));
+    return { requests, dropped: log.dropped || undefined };
+  },
+};

@@ -1,0 +1,97 @@
+import type { ActionName, Actions, CommandMessage, UploadFile } from "../../protocol.gen.ts";
+import { Failure } from "../../shared/failure.ts";
+import { Deadline } from "../../shared/time.ts";
+import type { Send } from "../connection/link.ts";
+import { settings } from "../storage/settings.ts";
+import { driver } from "../tab/driver.ts";
+import type { Session } from "../tab/session.ts";
+import type { Tab } from "../tab/tab.ts";
+
+export type Handler<Name extends ActionName> = (
+  args: Actions[Name]["args"],
+  command: Command,
+) => Promise<Actions[Name]["result"]>;
+export type Handlers<Names extends ActionName = ActionName> = { [Name in Names]: Handler<Name> };
+
+/** Leaves time for a reply to reach the daemon before its own deadline. */
+const REPLY_MARGIN_MS = 60;
+/** Time to put a result together once a wait has run out. */
+const REPORT_MS = 150;
+/** Base64 characters in a chunk; a multiple of four, so that each decodes alone. */
+const CHUNK = 1 << 19;
+
+/** One action under way. */
+export class Command {
+  readonly deadline: Deadline;
+  readonly files: UploadFile[];
+  /** Whether anything that could change the page has been sent to it. */
+  dispatched = false;
+  /** What to answer if the deadline comes first. */
+  overdue = new Failure(
+    "outcome_unknown",
+    "the page did not answer before the deadline",
+    "look at the page before trying again",
+  );
+  private readonly ending = new AbortController();
+  readonly finished = this.ending.signal;
+  readonly orphaned: boolean;
+
+  constructor(
+    private readonly message: CommandMessage,
+    readonly session: Session,
+    private readonly send: Send,
+  ) {
+    this.deadline = new Deadline(message.timeoutMs - Math.min(REPLY_MARGIN_MS, message.timeoutMs / 4));
+    this.orphaned = message.orphaned === true;
+    this.files = message.files ?? [];
+  }
+
+  /** How long a wait may take and still leave time to report how it ended. */
+  timeToWait(reportMs = REPORT_MS): number {
+    return this.deadline.left - reportMs;
+  }
+
+  /** Once the caller has its answer, whatever is left of the handler must not reach the page. */
+  finish(): void {
+    this.ending.abort(this.overdue);
+  }
+
+  requireWanted(): void {
+    this.finished.throwIfAborted();
+  }
+
+  /** Call just before anything that could change the page. */
+  dispatch(): void {
+    this.requireWanted();
+    this.dispatched = true;
+  }
+
+  /** The tab for a page action, able to answer. */
+  tab({ tabId }: { tabId?: number }): Tab {
+    const tab = this.session.tab(tabId);
+    if (driver.grantsPages?.() === false)
+      throw new Failure("restricted_tab", "omw's access to all websites is off", "ask the person to turn that on");
+    tab.requireAlive();
+    tab.requireNoDialog();
+    if (tab.discarded)
+      throw new Failure("restricted_tab", "the browser has unloaded this tab", "wake it with switch_tab");
+    this.session.requireAllowed(tab.url);
+    return tab;
+  }
+
+  get scriptsAllowed(): boolean {
+    return settings.allowScripts && driver.grantsScripts();
+  }
+
+  requireScripts(what: string): void {
+    if (this.scriptsAllowed) return;
+    const hint = "ask the person to turn on Allow scripts in the extension's settings";
+    throw new Failure("unsupported", `${what} needs Allow scripts, which is off`, hint);
+  }
+
+  /** Sends part of the file that the daemon saves for this command. */
+  sendFile(base64: string): void {
+    for (let at = 0; at < base64.length; at += CHUNK)
+      this.send({ type: "chunk", id: this.message.id, data: base64.slice(at, at + CHUNK) });
+  }
+}

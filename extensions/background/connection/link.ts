@@ -1,0 +1,155 @@
+// The connection to the daemon: made when it can be, kept alive, and made again.
+import { type CommandMessage, type DaemonMessage, type ExtensionMessage, PROTOCOL } from "../../protocol.gen.ts";
+import { changeSettings, isManaged, settings } from "../storage/settings.ts";
+import { driver } from "../tab/driver.ts";
+import { announce, DAEMON, probe } from "./http.ts";
+import { askHost } from "./native.ts";
+
+export type LinkState = "unpaired" | "connecting" | "connected" | "offline" | "refused" | "mismatch" | "paused";
+
+export interface Mismatch {
+  older: "daemon" | "extension";
+  /** The extension's version and protocol, then the daemon's. */
+  versions: [string, string, string, string];
+}
+
+export type Send = (message: ExtensionMessage) => void;
+export type Runner = (message: CommandMessage, send: Send, cancelled: AbortSignal) => Promise<void>;
+
+/** Both browsers suspend a background that is idle for 30 seconds. */
+const KEEP_ALIVE_MS = 20_000;
+const RETRY_MS = { first: 100, most: 2000 };
+
+export class Link {
+  state: LinkState = "connecting";
+  /** What the state "mismatch" is about. */
+  mismatch: Mismatch | undefined;
+  private socket: WebSocket | undefined;
+  private hangUp: (() => void) | undefined;
+  private attempt = 0;
+  private retry: ReturnType<typeof setTimeout> | undefined;
+  private pause = RETRY_MS.first;
+
+  constructor(
+    private readonly run: Runner,
+    private readonly onState: () => void,
+  ) {}
+
+  /** Drops the connection and makes it again, with the settings as they are now. */
+  reconnect(): void {
+    this.hangUp?.();
+    this.socket = undefined;
+    this.enter("connecting");
+    void this.connect();
+  }
+
+  async connect(): Promise<void> {
+    if (this.socket) return;
+    clearTimeout(this.retry);
+    const attempt = ++this.attempt;
+    if (settings.paused) return this.enter("paused");
+    if (!settings.token) {
+      this.enter("unpaired");
+      if (!(await this.callHost()) || attempt !== this.attempt) return;
+    }
+    const { token, profile } = settings;
+    const [listener, version] = await Promise.all([probe(token), driver.version()]);
+    if (attempt !== this.attempt) return;
+    if (!listener?.proved) return this.tryAgain(listener ? "refused" : "offline");
+    const extension = chrome.runtime.getManifest().version;
+    const query = new URLSearchParams({ browser: driver.family, version, extension, protocol: String(PROTOCOL) });
+    if (profile) query.set("profile", profile);
+    if (isManaged) query.set("managed", "1");
+    if (listener.protocol === PROTOCOL) return this.serve(dial(query, token));
+    await announce(query, token);
+    if (attempt !== this.attempt) return;
+    const { version: daemonVersion, protocol } = listener;
+    this.mismatch = {
+      older: protocol < PROTOCOL ? "daemon" : "extension",
+      versions: [extension, String(PROTOCOL), daemonVersion, String(protocol)],
+    };
+    this.tryAgain("mismatch");
+  }
+
+  /** Has the native host, if there is one, start the daemon and pair this browser. */
+  async callHost(): Promise<boolean> {
+    const token = isManaged || settings.paused ? undefined : await askHost();
+    if (token && token !== settings.token) await changeSettings({ token });
+    return token !== undefined;
+  }
+
+  private serve(socket: WebSocket): void {
+    this.socket = socket;
+    const running = new Map<string, AbortController>();
+    const send: Send = (message) => {
+      if (socket.readyState === WebSocket.OPEN) socket.send(toText(message));
+    };
+    const keepAlive = setInterval(() => {
+      send({ type: "ping" });
+      stayAwake();
+    }, KEEP_ALIVE_MS);
+    const abandon = (): void => {
+      for (const cancel of running.values()) cancel.abort();
+    };
+    this.hangUp = () => {
+      socket.close();
+      abandon();
+    };
+    socket.onopen = () => {
+      this.pause = RETRY_MS.first;
+      this.enter("connected");
+    };
+    socket.onmessage = ({ data }: MessageEvent<string>) => {
+      const message: DaemonMessage = JSON.parse(data);
+      if (message.type === "cancel") running.get(message.id)?.abort();
+      // A socket that is closing may still deliver what the person has just paused.
+      if (message.type === "cancel" || message.type === "pong" || this.socket !== socket) return;
+      const cancel = new AbortController();
+      running.set(message.id, cancel);
+      const work =
+        message.type === "cdp"
+          ? driver.serveCDP?.(message, send, cancel.signal)
+          : this.run(message, send, cancel.signal);
+      void work?.finally(() => running.delete(message.id));
+    };
+    socket.onclose = () => {
+      clearInterval(keepAlive);
+      abandon();
+      if (this.socket !== socket) return;
+      this.socket = undefined;
+      this.tryAgain(this.state === "connected" ? "connecting" : "refused");
+    };
+  }
+
+  private tryAgain(state: LinkState): void {
+    this.enter(state);
+    stayAwake();
+    this.retry = setTimeout(() => this.connect(), this.pause);
+    this.pause = Math.min(this.pause * 2, RETRY_MS.most);
+  }
+
+  private enter(state: LinkState): void {
+    if (state === this.state) return;
+    this.state = state;
+    this.onState();
+  }
+}
+
+/** Only for a listener that has proved that it knows the token. */
+export function dial(query: URLSearchParams, token = settings.token): WebSocket {
+  return new WebSocket(`ws://${DAEMON}/extension?${query}`, ["omw", `omw.token.${token}`]);
+}
+
+export function toText(message: object): string {
+  return JSON.stringify(message, wellFormed);
+}
+
+/** Firefox counts an API call as activity, but not socket traffic. */
+function stayAwake(): void {
+  void chrome.runtime.getPlatformInfo();
+}
+
+/** Pages can hold half a surrogate pair, which is not Unicode. */
+function wellFormed(_key: string, value: unknown): unknown {
+  return typeof value === "string" ? value.toWellFormed() : value;
+}

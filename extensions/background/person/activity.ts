@@ -1,0 +1,138 @@
+// Shows the person which tabs are controlled and what happens in them. Nothing here is waited for by an action.
+import type { Activity, Layer } from "../../overlay/layer.ts";
+import type { ActionName } from "../../protocol.gen.ts";
+import { ignore } from "../../shared/time.ts";
+import type { LinkState } from "../connection/link.ts";
+import { heldTab, heldTabs } from "../sessions/registry.ts";
+import { settings } from "../storage/settings.ts";
+import { type Frame, MAIN_FRAME } from "../tab/engine-port.ts";
+import type { Tab } from "../tab/tab.ts";
+import { isInFront } from "./foreground.ts";
+import { setToolbar } from "./toolbar.ts";
+
+const RENEW_MS = 30_000;
+const UNWATCHED_MS = 120;
+const AFTER_REPLY_MS = 15;
+const VERBS: Partial<Record<ActionName, string>> = {
+  click: "click",
+  dblclick: "click",
+  mouse_click: "click",
+  hover: "hover",
+  fill: "type",
+  key_type: "type",
+  send_keys: "type",
+  select_option: "select",
+  check: "check",
+  uncheck: "check",
+  focus: "focus",
+  scroll: "scroll",
+  drag: "drag",
+  upload: "upload",
+};
+
+let link: LinkState = "connecting";
+/** Tabs with an icon of their own. No API takes one back in Chrome, so they are kept in step with the rest. */
+const marked = new Set<number>();
+/** Tabs whose layer is behind, and the timer that will draw it. */
+const undrawn = new WeakMap<Tab, ReturnType<typeof setTimeout>>();
+const listeners = new Set<() => void>();
+
+export function startActivity(): void {
+  setInterval(() => {
+    for (const tab of heldTabs()) drawLayer(tab);
+  }, RENEW_MS);
+}
+
+/** For the extension's own pages, which show the same things. */
+export function onActivity(listener: () => void): void {
+  listeners.add(listener);
+}
+
+export function showLink(state: LinkState): void {
+  link = state;
+  setToolbar(state);
+  showAll();
+}
+
+export function showAll(): void {
+  for (const tabId of new Set([...marked, ...heldTabs().map(({ id }) => id)])) showTab(tabId);
+  for (const listener of listeners) listener();
+}
+
+/** Call when a tab is taken, let go, or has a new document, which resets its icon. */
+export function showTab(tabId: number): void {
+  const tab = heldTab(tabId);
+  marked.add(tabId);
+  setToolbar(link, tabId, link === "connected" ? tab?.session.state.name : undefined);
+  if (tab) drawSoon(tab);
+  for (const listener of listeners) listener();
+}
+
+export function forgetTab(tabId: number): void {
+  marked.delete(tabId);
+}
+
+export function showAction(tab: Tab, action: ActionName | undefined): void {
+  const ended = action ? undefined : tab.action;
+  tab.action = action;
+  for (const listener of listeners) listener();
+  const isPending = undrawn.has(tab);
+  // The marks of an earlier action that are still to be drawn give way to this one's.
+  clearTimeout(undrawn.get(tab));
+  undrawn.delete(tab);
+  // One that was over before it was drawn leaves its marks all the same, once its reply is on its way.
+  if (ended && isPending) drawAfter(AFTER_REPLY_MS, tab, ended);
+  else drawSoon(tab);
+}
+
+/** Drawing takes the frames that an action waits for, so in a tab that nobody is looking at it comes a little later. */
+function drawSoon(tab: Tab): void {
+  if (isInFront(tab.id) || !tab.action) drawLayer(tab);
+  else if (!undrawn.has(tab)) drawAfter(UNWATCHED_MS, tab);
+}
+
+function drawAfter(milliseconds: number, tab: Tab, ended?: ActionName): void {
+  const timer = setTimeout(() => drawLayer(tab, ended), milliseconds);
+  undrawn.set(tab, timer);
+}
+
+function drawLayer(tab: Tab, ended?: ActionName): void {
+  clearTimeout(undrawn.get(tab));
+  undrawn.delete(tab);
+  const wanted = settings.showActivity && link === "connected" && !tab.isHandedOff;
+  const activityOf = (action: ActionName | undefined): Activity => {
+    const verb = action && VERBS[action];
+    return {
+      session: tab.session.state.name,
+      working: action !== undefined,
+      verb: verb && chrome.i18n.getMessage(`verb_${verb}`),
+      watched: isInFront(tab.id),
+    };
+  };
+  const draw = (frame: Frame): void => {
+    const layer = frame.remote<Layer>();
+    if (wanted && ended) layer.draw(activityOf(ended)).catch(ignore);
+    layer.draw(wanted ? activityOf(tab.action) : undefined).catch(ignore);
+  };
+  const known = tab.frames.connected.find(({ id }) => id === MAIN_FRAME);
+  if (known) draw(known);
+  else if (wanted && !tab.fresh && !tab.discarded && heldTab(tab.id) === tab) {
+    // The tab may have been let go or handed off by the time that the engine is there.
+    const drawIfStillDue = (frame: Frame): void => {
+      if (heldTab(tab.id) !== tab) frame.close();
+      else if (tab.frames.connected.includes(frame)) drawLayer(tab, ended);
+    };
+    tab.frames.main().then(drawIfStillDue, ignore);
+  }
+}
+
+/** Runs a capture with the layer out of sight. */
+export async function withoutLayer<T>(tab: Tab, capture: () => Promise<T>): Promise<T> {
+  const layer = (await tab.frames.main().catch(ignore))?.remote<Layer>();
+  await layer?.conceal(true);
+  try {
+    return await capture();
+  } finally {
+    layer?.conceal(false).catch(ignore);
+  }
+}

@@ -1,0 +1,166 @@
+// The boundary between shared code and a browser. Each browser implements these; nothing else differs.
+
+import type { Point } from "../../page/dom/frames.ts";
+import type { Box, Geometry } from "../../page/read/picture.ts";
+import type { CDPMessage, CdpArgs, EmulateArgs, HistoryEntry, SaveAsPdfArgs } from "../../protocol.gen.ts";
+import type { Key, Modifier } from "../../shared/keys.ts";
+import type { Sites } from "../../shared/sites.ts";
+import type { Send } from "../connection/link.ts";
+import type { Frame } from "./engine-port.ts";
+import type { Outcome } from "./script.ts";
+import type { Tab } from "./tab.ts";
+
+export interface Driver {
+  readonly family: "chrome" | "firefox";
+  version(): Promise<string>;
+  /** Whether the browser lets the extension run scripts, given that the person's switch is on. */
+  grantsScripts(): boolean;
+  /** False while the person has turned off access to all websites, in a browser that has such a switch. */
+  grantsPages?(): boolean;
+  readonly offersRawCDP: boolean;
+  serveCDP?(message: CDPMessage, send: Send, cancelled: AbortSignal): Promise<void>;
+  drive(tab: Tab): TabDriver;
+  /** Options that make the cookies API cover all of a store. */
+  readonly cookieScope: object;
+  /** Starts a download with the tab's cookies. Redirects must stay within the sites. */
+  download(
+    options: chrome.downloads.DownloadOptions,
+    tab: chrome.tabs.Tab | undefined,
+    sites: Sites,
+  ): Promise<Transfer>;
+}
+
+export interface Transfer {
+  readonly id: number;
+  /** The response's Content-Disposition, where the browser does not name the file by it. */
+  disposition?: string;
+  /** An address outside the sites that a redirect led to. */
+  refused?: string;
+  /** Call once the download has ended. */
+  end(): void;
+}
+
+/** Reports requests, dialogs, popups and console messages to its `Tab`. */
+export interface TabDriver {
+  /** Starts listening to the tab. Throws if the browser refuses. */
+  attach(): Promise<void>;
+  /** Makes a background tab take input and paint. Implies `attach`. */
+  wake(): Promise<void>;
+  release(): Promise<void>;
+  readonly input: Input;
+  readonly navigation: Navigation;
+  readonly capture: Capture;
+  readonly scripts: Scripts;
+  readonly dialogs: Dialogs;
+  readonly recording: Recording;
+  readonly filtering: Filtering;
+  emulate?(settings: Omit<EmulateArgs, "data" | "tabId">): Promise<void>;
+  /** Sends a CDP command of the caller's, calling `dispatch` just before. */
+  raw?(call: Omit<CdpArgs, "tabId">, dispatch: () => void): Promise<Record<string, unknown>>;
+  /** A message from the driver's own part in the page. */
+  hear?(message: unknown): void;
+}
+
+export type Button = "left" | "middle" | "right";
+
+/** One place, in the coordinates of its own frame and of the top one. */
+export interface Spot {
+  frame: Frame;
+  local: Point;
+  top: Point;
+}
+
+export interface MouseStep {
+  /** A move that need not wait for the next frame. */
+  hurried?: boolean;
+  type: "move" | "down" | "up" | "wheel";
+  button: Button;
+  /** The buttons that are down after this step. */
+  held: Button[];
+  modifiers: Modifier[];
+  clicks: number;
+  delta?: Point;
+}
+
+export interface KeyStep {
+  type: "down" | "up";
+  key: Key;
+  /** The modifiers that are down after this step. */
+  modifiers: Modifier[];
+}
+
+export interface Input {
+  readonly trusted: boolean;
+  mouse(spot: Spot, steps: MouseStep[]): Promise<void>;
+  keys(frame: Frame, steps: KeyStep[]): Promise<void>;
+  insertText(frame: Frame, text: string): Promise<void>;
+}
+
+/** Each call starts a navigation and leaves waiting for it to the caller. */
+export interface Navigation {
+  /** Where a new HTML page is once it has loaded, told without the engine. Nothing for any other outcome. */
+  plainLoad?(): Promise<{ url: string; title: string } | undefined>;
+  /** `first` keeps the blank page that the tab was opened with out of its history. */
+  go(url: string, first: boolean): Promise<void>;
+  /** Returns false if there is known to be no such entry. */
+  traverse(step: -1 | 1): Promise<boolean>;
+  entries?(): Promise<HistoryEntry[]>;
+}
+
+export interface Shot {
+  /** In CSS pixels of the document. */
+  area: Box;
+  /** Image pixels per CSS pixel. */
+  scale: number;
+  page: Geometry;
+  format: "png" | "jpeg";
+  quality: number;
+}
+
+export interface Capture {
+  /** Base64. */
+  picture(shot: Shot): Promise<string>;
+  /** Base64 pieces. */
+  pdf?(options: SaveAsPdfArgs): AsyncIterable<string>;
+}
+
+export interface Scripts {
+  /** Runs a script in the page's world. It is one that `scriptFor` made. */
+  run(script: string, where: { frame: Frame } | { frameId: number } | { contextId: number }): Promise<Outcome>;
+  /** Whether a script sent while the tab navigates is held back, and then run in whatever page comes next. */
+  readonly heldByNavigation: boolean;
+  contextOf?(frame: Frame): Promise<number | undefined>;
+}
+
+export interface DialogAnswer {
+  accept: boolean;
+  promptText?: string;
+}
+
+export interface Dialogs {
+  /** Answers the tab's open dialog. */
+  answer(answer: DialogAnswer): Promise<void>;
+  /** Asks the page about unsaved work, where the browser would not. A page that objects is reported as a dialog. */
+  asksToStay?(): Promise<boolean>;
+  /** Tells a frame how the action under way answers dialogs; `undefined` when it is over. */
+  expect?(frame: Frame, answer: DialogAnswer | undefined): void;
+}
+
+export interface Recording {
+  /** Follows `tab.console` and `tab.network` being set or cleared. */
+  update(): Promise<void>;
+  /** Has a frame send what it holds back. */
+  flush?(frame: Frame): Promise<void>;
+  body(requestId: string): Promise<Uint8Array | undefined>;
+}
+
+export interface Filtering {
+  /** Starts or stops putting each request of the tab, in every frame, to `tab.filter`. */
+  intercept(on: boolean): Promise<void>;
+}
+
+export let driver: Driver;
+
+export function useDriver(chosen: Driver): void {
+  driver = chosen;
+}

@@ -1,0 +1,89 @@
+// What a tab records on request: console messages and network requests. Both keep only the latest.
+
+import type { ConsoleEntry, NetworkRequest } from "../../protocol.gen.ts";
+import { KEPT, TEXT_LIMIT } from "../../shared/log-limits.ts";
+import { MASK } from "../../shared/masker.ts";
+import { abridge } from "../../shared/text.ts";
+
+export const BODY_LIMIT = 1 << 20;
+const CREDENTIAL = /auth|cookie|token|secret|session|password|signature|[cx]srf|(^|[-_]|api)key/i;
+
+/** A copy, since a slice would keep all of a huge text alive. */
+function excerpt(text: string): string {
+  return text.length > TEXT_LIMIT ? structuredClone(abridge(text, TEXT_LIMIT)) : text;
+}
+
+export class ConsoleLog {
+  readonly since = Date.now();
+  entries: ConsoleEntry[] = [];
+  dropped = 0;
+
+  add({ level, text }: ConsoleEntry): void {
+    if (this.entries.push({ level, text: excerpt(text) }) <= KEPT) return;
+    this.entries.shift();
+    this.dropped++;
+  }
+}
+
+export interface Exchange extends NetworkRequest {
+  requestHeaders: Record<string, string>;
+  responseHeaders: Record<string, string>;
+  sizeBytes: number;
+  /** Kept here only where the browser does not keep it. */
+  body?: Promise<Uint8Array | undefined>;
+}
+
+/** The most that the bodies of one tab's recording may hold together. */
+const BODIES_LIMIT = 32 << 20;
+
+export class NetworkLog {
+  readonly exchanges = new Map<string, Exchange>();
+  dropped = 0;
+
+  begin(requestId: string, method: string, url: string): Exchange {
+    const earlier = this.exchanges.get(requestId);
+    // A redirect reuses the id. The hop stays in the list under one of its own.
+    if (earlier) {
+      const hopId = `${requestId}-${this.exchanges.size + this.dropped}`;
+      this.exchanges.delete(requestId);
+      this.exchanges.set(hopId, { ...earlier, requestId: hopId, complete: true });
+    }
+    const exchange = {
+      requestId,
+      method,
+      url: excerpt(url),
+      complete: false,
+      requestHeaders: {},
+      responseHeaders: {},
+      sizeBytes: 0,
+    };
+    this.exchanges.set(requestId, exchange);
+    for (const oldest of this.exchanges.keys()) {
+      if (this.exchanges.size <= KEPT) break;
+      this.exchanges.delete(oldest);
+      this.dropped++;
+    }
+    return exchange;
+  }
+
+  keepBody(exchange: Exchange, body: Exchange["body"]): void {
+    exchange.body = body;
+    let total = 0;
+    for (const each of [...this.exchanges.values()].reverse()) {
+      total += each.body ? each.sizeBytes : 0;
+      if (total > BODIES_LIMIT) each.body = undefined;
+    }
+  }
+}
+
+/** Headers under lower-case names, with credentials masked. */
+export function safeHeaders(headers: Iterable<[string, string]>): Record<string, string> {
+  const joined = new Map<string, string>();
+  for (const [typed, value] of headers) {
+    const name = typed.toLowerCase();
+    const earlier = joined.get(name);
+    if (!name.startsWith(":"))
+      joined.set(name, CREDENTIAL.test(name) ? MASK : earlier ? `${earlier}, ${value}` : value);
+  }
+  return Object.fromEntries(joined);
+}

@@ -1,0 +1,171 @@
+// Watches one action from inside the page. Only a listener there can tell that input arrived, and where.
+
+import { elementAt } from "../dom/tree.ts";
+import { boxesOf } from "../dom/visibility.ts";
+import { mention } from "../locate/locate.ts";
+import { catchChoosers } from "../main-world/chooser.ts";
+import { isDisabled } from "../semantics/states.ts";
+import { reaches, surfacesOf } from "./aim.ts";
+
+/** Sent as it happens, since the input may end the document before anything could ask. */
+export type Notice = { heard: string } | { missed: string } | { unsent: true } | { slipped: true } | { chooser: true };
+
+const PRESS_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
+const OTHER_EVENTS = [
+  "pointermove",
+  "wheel",
+  "keydown",
+  "keyup",
+  "beforeinput",
+  "input",
+  "dragstart",
+  "dragover",
+  "drop",
+];
+
+const COUNTED_EVENTS = ["pointerdown", "pointerup", "keydown", "keyup", "input"];
+
+/** Synthetic input asks with this event, just before a press. It is cancelled if the press would miss. */
+export const WILL_PRESS = "omw:will-press";
+
+export class InputMonitor {
+  private readonly ending = new AbortController();
+  private readonly heard = new Set<string>();
+  private guarded:
+    | { element: Element; lookalike: string; state: "waiting" | "hit" | "missed" | "over"; until: string }
+    | undefined;
+  private departure: NavigateEvent | undefined;
+  private submission: SubmitEvent | undefined;
+  private unloading = false;
+  private readonly countsBefore = new Map(COUNTED_EVENTS.map((type) => [type, performance.eventCounts?.get(type)]));
+  chooser: HTMLInputElement | undefined;
+  pointerAt: { x: number; y: number } | undefined;
+
+  constructor(
+    private readonly notify: (notice: Notice) => void,
+    private readonly onInput: () => void,
+  ) {
+    const { signal } = this.ending;
+    const options = { capture: true, signal };
+    for (const type of PRESS_EVENTS) addEventListener(type, (event) => this.hearPress(event as MouseEvent), options);
+    for (const type of OTHER_EVENTS) addEventListener(type, (event) => this.hear(event), { ...options, passive: true });
+    addEventListener(WILL_PRESS, (event) => this.vet(event as MouseEvent), options);
+    addEventListener("submit", (event) => this.hearSubmit(event), options);
+    navigation.addEventListener("navigate", (event) => this.hearNavigate(event), { signal });
+    catchChoosers(signal, (input) => {
+      this.chooser = input;
+      notify({ chooser: true });
+    });
+  }
+
+  /** A page can stop an event before any other listener hears it, but the browser still counts it. */
+  reviewCounts(): void {
+    for (const [type, before] of this.countsBefore) if (performance.eventCounts?.get(type) !== before) this.note(type);
+  }
+
+  end(): void {
+    this.ending.abort();
+  }
+
+  /** From now on, a press that would land on anything but the element is kept from the page. */
+  guard(element: Element, until: "press" | "release"): void {
+    this.guarded = { element, lookalike: likeness(element), state: "waiting", until };
+  }
+
+  /** Whether the action began a navigation to another document, or a download, that is still under way. */
+  get leaving(): "page" | "download" | undefined {
+    const { departure, submission } = this;
+    // Firefox does not mark a download as one, but data made in the page is hardly ever anything else.
+    const isDownload =
+      departure && (departure.downloadRequest !== null || /^(blob|data):/.test(departure.destination.url));
+    if (isDownload && !departure.defaultPrevented) return "download";
+    if (departure)
+      return departure.defaultPrevented || departure.signal.aborted || !this.unloading ? undefined : "page";
+    const form = submission?.defaultPrevented === false ? (submission.target as HTMLFormElement) : undefined;
+    const setting = (name: string): string | null | undefined =>
+      submission?.submitter?.getAttribute(`form${name}`) ?? form?.getAttribute(name);
+    return form?.isConnected && setting("method") !== "dialog" && !setting("target") ? "page" : undefined;
+  }
+
+  private hearSubmit(event: SubmitEvent): void {
+    this.submission = event;
+  }
+
+  private hearNavigate(event: NavigateEvent): void {
+    this.departure = event;
+    this.unloading = !event.destination.sameDocument;
+    // A router that intercepts the navigation keeps the document.
+    const stays = (): void => {
+      this.unloading = false;
+    };
+    navigation.addEventListener("currententrychange", stays, { once: true, signal: this.ending.signal });
+  }
+
+  private hear(event: Event): void {
+    if (event.type === "pointermove") {
+      const { clientX: x, clientY: y } = event as PointerEvent;
+      this.pointerAt = { x, y };
+    } else this.onInput();
+    this.note(event.type);
+  }
+
+  private note(type: string): void {
+    if (this.heard.has(type)) return;
+    this.heard.add(type);
+    this.notify({ heard: type });
+  }
+
+  private vet(question: MouseEvent): void {
+    const { guarded } = this;
+    if (guarded?.state !== "waiting" || reaches(elementAt(question.clientX, question.clientY), guarded.element)) return;
+    question.preventDefault();
+    this.notify({ unsent: true });
+  }
+
+  private hearPress(event: MouseEvent): void {
+    const { guarded } = this;
+    if (guarded?.state === "waiting" && event.type === "pointerdown") {
+      const hit = elementAt(event.clientX, event.clientY);
+      guarded.state = reaches(hit, guarded.element) ? "hit" : "missed";
+      if (guarded.state === "missed") this.notify({ missed: hit ? mention(hit) : "nothing" });
+    } else if (guarded?.state === "hit" && event.type === "pointerup") {
+      guarded.state = "over";
+      if (guarded.until === "release" && hasSlipped(guarded.element, guarded.lookalike, event))
+        this.notify({ slipped: true });
+    }
+    if (guarded?.state !== "missed") {
+      this.hear(event);
+      return;
+    }
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+}
+
+function likeness(element: Element): string {
+  return `${element.localName} ${element.textContent?.slice(0, 200)}`;
+}
+
+/**
+ * Whether the press itself cost the element its click, by moving, disabling or redrawing it. An element that went
+ * away or was covered has acted on the press, as menus do.
+ */
+function hasSlipped(element: Element, lookalike: string, { clientX: x, clientY: y }: MouseEvent): boolean {
+  const hit = elementAt(x, y);
+  if (!element.isConnected) {
+    const replacement = hit?.closest(element.localName);
+    return Boolean(replacement && likeness(replacement) === lookalike);
+  }
+  if (reaches(hit, element)) return isDisabled(element);
+  const boxes = surfacesOf(element).flatMap(boxesOf);
+  return boxes.length > 0 && !boxes.some((box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom);
+}

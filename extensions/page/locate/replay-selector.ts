@@ -1,0 +1,67 @@
+// Selectors that name an element in a later visit to the page, where its ref means nothing.
+
+import { parseSelector } from "../../shared/selector.ts";
+import { oneLine, quote } from "../../shared/text.ts";
+import { is, within } from "../dom/tree.ts";
+import { isPresented } from "../dom/visibility.ts";
+import type { Refs } from "../outline/refs.ts";
+import { nameOf } from "../semantics/names.ts";
+import { roleOf } from "../semantics/roles.ts";
+import { leadingText, rowLead } from "../semantics/rows.ts";
+import { masker } from "../semantics/secrets.ts";
+import { locateAll } from "./locate.ts";
+
+/** Past this many elements, searching the page would cost more than the action that is being recorded. */
+const SEARCHED_ELEMENTS = 10_000;
+/** A longer name is running text, which is likely to change. */
+const LONGEST_NAME = 120;
+
+function isFit(text: string): boolean {
+  return text !== "" && text.length <= LONGEST_NAME && masker.mask(text) === text && !masker.knows(text);
+}
+
+/** Ways to say what the element is, best first. `words` is the text that one relies on. */
+function* descriptions(element: Element, name: string): Generator<{ selector: string; words: string }> {
+  const role = roleOf(element);
+  const hasRole = role !== "generic" && role !== "none";
+  if (hasRole && isFit(name)) yield { selector: `role=${role}[name=${quote(name)}]`, words: name };
+  else if (hasRole) yield { selector: `role=${role}`, words: "" };
+  const text = hasRole || is(element, "textarea") ? "" : leadingText(element);
+  if (isFit(text)) yield { selector: `text=${quote(text)}`, words: text };
+  const [firstClass] = element.classList;
+  yield { selector: CSS.escape(element.localName) + (firstClass ? `.${CSS.escape(firstClass)}` : ""), words: "" };
+}
+
+/** A selector for the element: its role and name, then its row, and its position only if those leave a choice. */
+export function replaySelector(
+  element: Element,
+  refs: Refs,
+  known?: { name: string; row: string },
+): string | undefined {
+  const { name, row } = known ?? { name: oneLine(nameOf(element)), row: rowLead(element) };
+  const canSearch = element.isConnected && !document.getElementsByTagName("*").item(SEARCHED_ELEMENTS);
+  for (const { selector, words } of descriptions(element, name)) {
+    const inRow =
+      isFit(row) && /[\p{L}\p{N}]/u.test(row) && row !== words ? `${selector} >>row=${quote(row)}` : selector;
+    // Unchecked, the narrowest form is the safe one: a replay stops at a selector with several matches.
+    if (!canSearch) return inRow;
+    const isIt = (match: Element): boolean =>
+      match === element || (selector.startsWith("text=") && within(match, element));
+    // A control with no name is known by its row, even while that row is the only one.
+    for (const tried of new Set([words ? selector : inRow, inRow])) {
+      const matches = locateAll(parseSelector(tried), refs);
+      const [chosen, rival] = matches.length > 1 ? matches.values().filter(isPresented).take(2) : matches;
+      if (chosen && !rival && isIt(chosen)) return tried;
+      const position = matches.findIndex(isIt);
+      if (position < 0) break;
+      if (tried === inRow) return `${tried} >>nth=${position}`;
+    }
+  }
+  return undefined;
+}
+
+/** As above, for a ref, which a wait may use after its element has gone. */
+export function selectorForRef(number: number, refs: Refs): string | undefined {
+  const seen = refs.recall(number);
+  return seen && replaySelector(seen.element, refs, seen.element.checkVisibility() ? undefined : seen);
+}

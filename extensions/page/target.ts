@@ -1,0 +1,113 @@
+// The part of the engine that finds an element and holds it for the calls that follow.
+import type { IsArgs } from "../protocol.gen.ts";
+import { Failure } from "../shared/failure.ts";
+import { staleRef } from "../shared/ref-errors.ts";
+import type { Selector } from "../shared/selector.ts";
+import * as frames from "./dom/frames.ts";
+import { descendants, elementAt, focusedElement, is, isFrame, lineage } from "./dom/tree.ts";
+import { isPresented } from "./dom/visibility.ts";
+import { isCheckable, isFileInput } from "./input/choices.ts";
+import { locateAll, locateOne, mention } from "./locate/locate.ts";
+import { replaySelector, selectorForRef } from "./locate/replay-selector.ts";
+import { Refs } from "./outline/refs.ts";
+import { type Property, type PropertyValue, propertyOf, stateOf } from "./read/inspect.ts";
+import { isEditorInput } from "./semantics/editors.ts";
+import { noteSecrets, secretPurpose } from "./semantics/secrets.ts";
+import { isReadOnly, takesText } from "./semantics/states.ts";
+
+/** What an action needs its target to be. A label or a wrapper stands for the one such control in it. */
+const CONTROL_KINDS = {
+  field: (element: Element) => takesText(element) && element.getAttribute("aria-hidden") !== "true",
+  select: (element: Element) => is(element, "select"),
+  checkable: isCheckable,
+  file: isFileInput,
+};
+export type ControlKind = keyof typeof CONTROL_KINDS;
+
+export class Holder {
+  readonly refs = new Refs();
+  protected target: { element: Element; selector?: Selector; kind?: ControlKind } | undefined;
+
+  protected get held(): Element {
+    if (this.target?.element.isConnected) return this.target.element;
+    throw new Failure("element_missing", "the element left the page", "take a snapshot to see what is there");
+  }
+
+  /** The held element, or the one that the page drew in its place. */
+  protected get heldOrRedrawn(): Element | undefined {
+    const { element, selector, kind } = this.target ?? {};
+    if (element?.isConnected || !selector || selector.query.kind === "ref") return element;
+    const [successor, another] = locateAll(selector, this.refs);
+    return successor && !another ? controlFor(successor, kind) : element;
+  }
+
+  /** Throws unless this document gave out the ref. Returns a selector for it if asked. */
+  claimRef(number: number, describe: boolean): string | undefined {
+    if (!this.refs.has(number)) throw staleRef(number, "is not in this tab's page");
+    return describe ? selectorForRef(number, this.refs) : undefined;
+  }
+
+  frameSelector(token: number): string | undefined {
+    return replaySelector(frames.frameElement(token), this.refs);
+  }
+
+  count(selector: Selector): number {
+    return locateAll(selector, this.refs).length;
+  }
+
+  shows(selector: Selector): boolean {
+    return locateAll(selector, this.refs).some(isPresented);
+  }
+
+  /** Makes the selector's element the one that the following calls are about. */
+  hold(selector: Selector, kind?: ControlKind): { secret?: string } {
+    this.target = { element: controlFor(locateOne(selector, this.refs), kind), selector, kind };
+    return { secret: secretPurpose(this.target.element) };
+  }
+
+  /** Holds the focused element, or returns the token of the frame that has the focus. */
+  holdFocused(): { token?: number; secret?: string } {
+    const element = focusedElement() ?? document.documentElement;
+    this.target = { element };
+    return isFrame(element) ? { token: frames.frameToken(element) } : { secret: secretPurpose(element) };
+  }
+
+  /** Holds the element at a point, or returns the frame there and the point within it. */
+  holdAt(point: frames.Point): { token: number; point: frames.Point } | undefined {
+    const element = elementAt(point.x, point.y);
+    if (!element) {
+      const cause = `${point.x},${point.y} is outside the viewport of ${innerWidth}×${innerHeight} CSS pixels`;
+      throw new Failure("invalid_args", cause, "scroll first, and divide a screenshot's pixels by its scale");
+    }
+    this.target = { element };
+    return isFrame(element)
+      ? { token: frames.frameToken(element), point: frames.intoFrame(element, point) }
+      : undefined;
+  }
+
+  heldFrame(): number {
+    if (isFrame(this.held)) return frames.frameToken(this.held);
+    throw new Failure("frame_missing", `${mention(this.held)} is not a frame`, "list the frames");
+  }
+
+  property(property: Property, attribute?: string): PropertyValue {
+    noteSecrets();
+    return propertyOf(this.held, property, attribute);
+  }
+
+  state(property: IsArgs["property"]): boolean {
+    return stateOf(this.held, property);
+  }
+}
+
+function controlFor(element: Element, kind: ControlKind | undefined): Element {
+  const fits = kind && CONTROL_KINDS[kind];
+  if (!fits || fits(element)) return element;
+  const labelled = lineage(element).find((at) => is(at, "label"))?.control;
+  if (labelled && fits(labelled)) return labelled;
+  const outermost = (at: Element): boolean => fits(at) && !at.parentElement?.isContentEditable;
+  const inside = descendants(element).filter(outermost).take(20).toArray();
+  const usable =
+    inside.length > 1 ? inside.filter((at) => !isReadOnly(at) && (isEditorInput(at) || isPresented(at))) : inside;
+  return usable.length === 1 && usable[0] ? usable[0] : element;
+}
