@@ -6,21 +6,17 @@ import (
 	"os"
 	"strings"
 	"testing"
-	"unicode"
 )
 
 // The extension's tests read the same verdicts. `make fuzz` has the extension write fresh ones.
 func TestSitesAreJudgedAsTheExtensionJudgesThem(t *testing.T) {
-	fresh := os.Getenv("OMW_FUZZ_SITES")
-	content, err := os.ReadFile(cmp.Or(fresh, "../extensions/shared/testdata/sites.json"))
+	content, err := os.ReadFile(cmp.Or(os.Getenv("OMW_FUZZ_SITES"), "../extensions/shared/testdata/sites.json"))
 	var verdicts map[string]bool
 	if err := cmp.Or(err, json.Unmarshal(content, &verdicts)); err != nil || len(verdicts) == 0 {
 		t.Fatal("no verdicts:", err)
 	}
 	for entry, want := range verdicts {
-		// Only the browser has the tables that rule out some international names.
-		mayPass := fresh != "" && strings.ContainsFunc(entry, func(r rune) bool { return r > unicode.MaxASCII })
-		if got := checkSites([]string{"example.com", entry}) == nil; got != want && !(got && mayPass) {
+		if got := checkSites([]string{"example.com", entry}) == nil; got != want {
 			t.Errorf("%q is a site: %v here, %v in the extension", entry, got, want)
 		}
 	}
