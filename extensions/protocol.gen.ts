@@ -153,56 +153,265 @@ export interface Actions {
 
 export type ActionName = keyof Actions;
 
-export const catalog: Record<ActionName, { changesPage: boolean }> = {
-  navigate: { changesPage: true },
-  find_tab: { changesPage: false },
-  borrow_tab: { changesPage: false },
-  release_tabs: { changesPage: true },
-  list_tabs: { changesPage: false },
-  switch_tab: { changesPage: false },
-  window_new: { changesPage: true },
-  close_tab: { changesPage: true },
-  close_session: { changesPage: true },
-  history: { changesPage: true },
-  snapshot: { changesPage: false },
-  find: { changesPage: false },
-  read_page: { changesPage: false },
-  page_state: { changesPage: false },
-  get: { changesPage: false },
-  is: { changesPage: false },
-  click: { changesPage: true },
-  dblclick: { changesPage: true },
-  mouse_click: { changesPage: true },
-  hover: { changesPage: true },
-  fill: { changesPage: true },
-  key_type: { changesPage: true },
-  send_keys: { changesPage: true },
-  keyboard: { changesPage: true },
-  mouse: { changesPage: true },
-  select_option: { changesPage: true },
-  check: { changesPage: true },
-  uncheck: { changesPage: true },
-  focus: { changesPage: true },
-  scroll: { changesPage: true },
-  drag: { changesPage: true },
-  upload: { changesPage: true },
-  wait: { changesPage: false },
-  evaluate: { changesPage: true },
-  frame: { changesPage: false },
-  dialog: { changesPage: true },
-  dialog_status: { changesPage: false },
-  handoff: { changesPage: true },
-  preset: { changesPage: false },
-  consent: { changesPage: true },
-  screenshot: { changesPage: false },
-  save_as_pdf: { changesPage: false },
-  download: { changesPage: true },
-  console: { changesPage: false },
-  network: { changesPage: false },
-  storage: { changesPage: true },
-  cookies: { changesPage: true },
-  emulate: { changesPage: true },
-  cdp: { changesPage: true },
+export interface Traits {
+  changesPage: boolean;
+  /** "tab" works even while the selected frame hangs. "session" does nothing in a page. */
+  scope: "frame" | "tab" | "session";
+  unmasked: boolean;
+  needsScripts: boolean;
+  /** Names the message with which the activity layer labels the action's target. */
+  verb?: string;
+  /** What its arguments stand for. */
+  holds: Record<string, "selector" | "tab" | "script" | "url" | "value" | "text" | "typing" | "keys">;
+  defaults: Record<string, string | number | boolean>;
+}
+
+export const catalog: Record<ActionName, Traits> = {
+  navigate: {
+    changesPage: true, scope: "tab", unmasked: false, needsScripts: false,
+    holds: { url: "url", tabId: "tab" },
+    defaults: { pageSize: 20000 },
+  },
+  find_tab: {
+    changesPage: false, scope: "session", unmasked: false, needsScripts: false,
+    holds: { url: "url" },
+    defaults: { },
+  },
+  borrow_tab: {
+    changesPage: false, scope: "session", unmasked: false, needsScripts: false,
+    holds: { url: "url" },
+    defaults: { },
+  },
+  release_tabs: {
+    changesPage: true, scope: "session", unmasked: false, needsScripts: false,
+    holds: { keep: "tab", close: "tab" },
+    defaults: { },
+  },
+  list_tabs: {
+    changesPage: false, scope: "session", unmasked: false, needsScripts: false,
+    holds: { },
+    defaults: { },
+  },
+  switch_tab: {
+    changesPage: false, scope: "tab", unmasked: false, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { },
+  },
+  window_new: {
+    changesPage: true, scope: "session", unmasked: false, needsScripts: false,
+    holds: { url: "url" },
+    defaults: { url: "about:blank" },
+  },
+  close_tab: {
+    changesPage: true, scope: "session", unmasked: false, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { },
+  },
+  close_session: {
+    changesPage: true, scope: "session", unmasked: false, needsScripts: false,
+    holds: { },
+    defaults: { },
+  },
+  history: {
+    changesPage: true, scope: "tab", unmasked: false, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { },
+  },
+  snapshot: {
+    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    holds: { selector: "selector", tabId: "tab" },
+    defaults: { pageSize: 20000, waitMs: 2000 },
+  },
+  find: {
+    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { limit: 30 },
+  },
+  read_page: {
+    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    holds: { selector: "selector", tabId: "tab" },
+    defaults: { format: "text", pageSize: 20000, waitMs: 2000 },
+  },
+  page_state: {
+    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { },
+  },
+  get: {
+    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    holds: { selector: "selector", tabId: "tab" },
+    defaults: { waitMs: 2000 },
+  },
+  is: {
+    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    holds: { selector: "selector", tabId: "tab" },
+    defaults: { waitMs: 2000 },
+  },
+  click: {
+    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "click",
+    holds: { selector: "selector", tabId: "tab" },
+    defaults: { button: "left", waitMs: 2000, observe: true },
+  },
+  dblclick: {
+    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "click",
+    holds: { selector: "selector", tabId: "tab" },
+    defaults: { button: "left", waitMs: 2000, observe: true },
+  },
+  mouse_click: {
+    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "click",
+    holds: { selector: "selector", tabId: "tab" },
+    defaults: { button: "left", waitMs: 2000, observe: true },
+  },
+  hover: {
+    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "hover",
+    holds: { selector: "selector", tabId: "tab" },
+    defaults: { button: "left", waitMs: 2000, observe: true },
+  },
+  fill: {
+    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "type",
+    holds: { selector: "selector", value: "value", tabId: "tab" },
+    defaults: { waitMs: 2000, observe: true },
+  },
+  key_type: {
+    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "type",
+    holds: { text: "typing", selector: "selector", tabId: "tab" },
+    defaults: { waitMs: 2000, observe: true },
+  },
+  send_keys: {
+    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "type",
+    holds: { keys: "keys", selector: "selector", tabId: "tab" },
+    defaults: { waitMs: 2000, observe: true },
+  },
+  keyboard: {
+    changesPage: true, scope: "frame", unmasked: false, needsScripts: false,
+    holds: { key: "keys", text: "text", tabId: "tab" },
+    defaults: { observe: true },
+  },
+  mouse: {
+    changesPage: true, scope: "frame", unmasked: false, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { button: "left", amount: 300, direction: "down", observe: true },
+  },
+  select_option: {
+    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "select",
+    holds: { selector: "selector", tabId: "tab" },
+    defaults: { waitMs: 2000, observe: true },
+  },
+  check: {
+    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "check",
+    holds: { selector: "selector", tabId: "tab" },
+    defaults: { waitMs: 2000, observe: true },
+  },
+  uncheck: {
+    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "check",
+    holds: { selector: "selector", tabId: "tab" },
+    defaults: { waitMs: 2000, observe: true },
+  },
+  focus: {
+    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "focus",
+    holds: { selector: "selector", tabId: "tab" },
+    defaults: { waitMs: 2000, observe: true },
+  },
+  scroll: {
+    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "scroll",
+    holds: { selector: "selector", tabId: "tab" },
+    defaults: { waitMs: 2000, observe: true },
+  },
+  drag: {
+    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "drag",
+    holds: { from: "selector", to: "selector", tabId: "tab" },
+    defaults: { waitMs: 2000, observe: true },
+  },
+  upload: {
+    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "upload",
+    holds: { selector: "selector", tabId: "tab" },
+    defaults: { waitMs: 2000, observe: true },
+  },
+  wait: {
+    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    holds: { selector: "selector", url: "url", expression: "script", tabId: "tab" },
+    defaults: { state: "visible" },
+  },
+  evaluate: {
+    changesPage: true, scope: "frame", unmasked: true, needsScripts: true,
+    holds: { code: "script", tabId: "tab" },
+    defaults: { },
+  },
+  frame: {
+    changesPage: false, scope: "tab", unmasked: false, needsScripts: false,
+    holds: { selector: "selector", url: "url", tabId: "tab" },
+    defaults: { waitMs: 2000 },
+  },
+  dialog: {
+    changesPage: true, scope: "tab", unmasked: false, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { },
+  },
+  dialog_status: {
+    changesPage: false, scope: "tab", unmasked: false, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { },
+  },
+  handoff: {
+    changesPage: true, scope: "session", unmasked: false, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { },
+  },
+  preset: {
+    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { },
+  },
+  consent: {
+    changesPage: true, scope: "frame", unmasked: false, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { choice: "reject", waitMs: 2000, observe: true },
+  },
+  screenshot: {
+    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    holds: { selector: "selector", tabId: "tab" },
+    defaults: { format: "png", quality: 80, ready: true, waitMs: 2000 },
+  },
+  save_as_pdf: {
+    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { paper_format: "letter", scale: 1, print_background: true },
+  },
+  download: {
+    changesPage: true, scope: "frame", unmasked: false, needsScripts: false,
+    holds: { url: "url", tabId: "tab" },
+    defaults: { },
+  },
+  console: {
+    changesPage: false, scope: "tab", unmasked: true, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { },
+  },
+  network: {
+    changesPage: false, scope: "tab", unmasked: false, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { },
+  },
+  storage: {
+    changesPage: true, scope: "frame", unmasked: true, needsScripts: true,
+    holds: { tabId: "tab" },
+    defaults: { kind: "local" },
+  },
+  cookies: {
+    changesPage: true, scope: "frame", unmasked: true, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { },
+  },
+  emulate: {
+    changesPage: true, scope: "frame", unmasked: false, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { },
+  },
+  cdp: {
+    changesPage: true, scope: "frame", unmasked: true, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { },
+  },
 };
 
 export type FindTabResult = FoundTab;
@@ -328,7 +537,7 @@ export interface NavigateArgs extends PresetOptions, Answering, OnTab {
   /** In that snapshot, only what can be acted on. */
   interactive?: boolean;
   /** Characters in that page. Default: 20000. */
-  pageSize?: number;
+  pageSize: number;
   /** Set the session's preset first. */
   preset?: "none" | "anti-ad" | "zen";
 }
@@ -408,7 +617,7 @@ export interface SwitchTabResult {
 
 export interface WindowNewArgs {
   /** The page to open. Default: about:blank. */
-  url?: string;
+  url: string;
   /** Give the window focus. */
   focused?: boolean;
   /** Open a private window. */
@@ -470,8 +679,8 @@ export interface FindArgs extends OnTab {
   query: string;
   /** Read the query as a regular expression. */
   regex?: boolean;
-  /** The most matches to return. */
-  limit?: number;
+  /** The most matches to return. Default: 30. */
+  limit: number;
 }
 
 export interface FindResult {
@@ -485,7 +694,7 @@ export interface ReadPageArgs extends Paging, Waiting, OnTab {
   /** Only this element and what is inside it. */
   selector?: string;
   /** The form of the text. Default: text. */
-  format?: "text" | "markdown";
+  format: "text" | "markdown";
 }
 
 export interface ReadPageResult extends Paged {
@@ -545,7 +754,7 @@ export interface PointerArgs extends Waiting, Input {
   /** CSS pixels from the viewport's top edge. */
   y?: number;
   /** The mouse button. Default: left. */
-  button?: "left" | "middle" | "right";
+  button: "left" | "middle" | "right";
   /** Keys to hold meanwhile. */
   modifiers?: ("Alt" | "Control" | "Meta" | "Shift")[];
 }
@@ -617,11 +826,11 @@ export interface MouseArgs extends Input {
   /** CSS pixels from the viewport's top edge. */
   y?: number;
   /** The mouse button. Default: left. */
-  button?: "left" | "middle" | "right";
-  /** Pixels to turn the wheel by. */
-  amount?: number;
+  button: "left" | "middle" | "right";
+  /** Pixels to turn the wheel by. Default: 300. */
+  amount: number;
   /** Where the wheel turns. Default: down. */
-  direction?: "up" | "down" | "left" | "right";
+  direction: "up" | "down" | "left" | "right";
 }
 
 export interface SelectOptionArgs extends Waiting, Input {
@@ -693,7 +902,7 @@ export interface WaitArgs extends OnTab {
   /** JavaScript that becomes truthy. */
   expression?: string;
   /** What the element or text should become. Default: visible. */
-  state?: "visible" | "hidden";
+  state: "visible" | "hidden";
 }
 
 export interface WaitResult {
@@ -788,7 +997,7 @@ export interface PresetResult {
 
 export interface ConsentArgs extends Waiting, Input {
   /** The answer. Default: reject. */
-  choice?: "reject" | "accept";
+  choice: "reject" | "accept";
 }
 
 export interface ConsentResult extends Effects {
@@ -806,9 +1015,9 @@ export interface ScreenshotArgs extends Waiting, OnTab {
   /** An absolute path that does not exist yet. Without it, a new file in artifacts/. */
   path?: string;
   /** The image format. A path ending in .png, .jpg or .jpeg implies it. Default: png. */
-  format?: "png" | "jpeg";
-  /** JPEG quality. */
-  quality?: number;
+  format: "png" | "jpeg";
+  /** JPEG quality. Default: 80. */
+  quality: number;
   /** Only this element. */
   selector?: string;
   /** The whole page, not only the viewport. */
@@ -818,7 +1027,7 @@ export interface ScreenshotArgs extends Waiting, OnTab {
   /** Draw the refs on the picture. */
   annotate?: boolean;
   /** First wait, briefly, for fonts, visible images and paint. Default: true. */
-  ready?: boolean;
+  ready: boolean;
 }
 
 export interface ScreenshotResult {
@@ -835,13 +1044,13 @@ export interface SaveAsPdfArgs extends OnTab {
   /** An absolute path that does not exist yet. Without it, a new file in artifacts/. */
   path?: string;
   /** The paper size. Default: letter. */
-  paper_format?: "letter" | "legal" | "tabloid" | "a3" | "a4" | "a5";
+  paper_format: "letter" | "legal" | "tabloid" | "a3" | "a4" | "a5";
   /** Turn the paper sideways. */
   landscape?: boolean;
   /** The zoom. Default: 1. */
-  scale?: number;
+  scale: number;
   /** Print background colours and images. Default: true. */
-  print_background?: boolean;
+  print_background: boolean;
 }
 
 export type SavedFile = Record<string, never>;
@@ -909,7 +1118,7 @@ export interface StorageArgs extends OnTab {
   /** The value to set. */
   value?: string;
   /** Which storage. Default: local. */
-  kind?: "local" | "session";
+  kind: "local" | "session";
 }
 
 export interface StorageResult {
@@ -1030,14 +1239,14 @@ export interface HistoryEntry {
 
 export interface Paging {
   /** Characters in a page. Default: 20000. */
-  pageSize?: number;
+  pageSize: number;
   /** The nextOffset of the previous page. */
   offset?: number;
 }
 
 export interface Waiting {
   /** How long to wait for the element to be ready, in milliseconds. Default: 2000. */
-  waitMs?: number;
+  waitMs: number;
 }
 
 export interface Paged {
@@ -1067,7 +1276,7 @@ export interface PageTable {
 
 export interface Input extends Answering, OnTab {
   /** Report what changed on the page. Default: true. */
-  observe?: boolean;
+  observe: boolean;
   /** The text for a prompt that is accepted. */
   promptText?: string;
 }

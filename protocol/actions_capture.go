@@ -23,21 +23,25 @@ var captureActions = []*Action{
 	{
 		Name: "console", Summary: "Record and list console messages and uncaught errors.",
 		types: takes[ConsoleArgs, ConsoleResult](),
+		Scope: InTab, Unmasked: true,
 	},
 	{
 		Name: "network", Summary: "Record and list requests. Credential headers are masked.",
 		types: takes[NetworkArgs, NetworkResult](), Rules: []Rule{when("cmd", "detail", "requestId")},
+		Scope: InTab, Unrecorded: withCmd("detail"),
 	},
 	{
 		Name: "storage", Summary: "Read or write the page's local or session storage.",
 		types: takes[StorageArgs, StorageResult](), ChangesPage: true, Scripts: Always,
-		Rules: []Rule{when("cmd", "get set remove", "name"), when("cmd", "set", "value")},
+		Unmasked: true,
+		Rules:    []Rule{when("cmd", "get set remove", "name"), when("cmd", "set", "value")},
 	},
 	{
 		Name: "cookies", Summary: "Read or write the cookies of the tab's URL.",
 		types: takes[CookiesArgs, CookiesResult](), ChangesPage: true, Scripts: "for values and writes",
-		Rules: []Rule{when("cmd", "set", "data"), when("cmd", "delete", "name")},
-		Notes: Notes{Firefox: "Uses the tab's container."},
+		Unmasked: true,
+		Rules:    []Rule{when("cmd", "set", "data"), when("cmd", "delete", "name")},
+		Notes:    Notes{Firefox: "Uses the tab's container."},
 	},
 	{
 		Name: "emulate", Summary: "Add request headers, or emulate a device, a place or a lost network.",
@@ -48,6 +52,7 @@ var captureActions = []*Action{
 	{
 		Name: "cdp", Summary: "Send one Chrome DevTools Protocol command to the tab. Needs Allow raw CDP.",
 		types: takes[CdpArgs, CdpResult](), ChangesPage: true,
+		Unmasked:   true,
 		ChromeOnly: "Firefox has no CDP",
 	},
 }
@@ -60,10 +65,10 @@ type SavedFile struct {
 
 // ScreenshotArgs are the arguments of screenshot.
 type ScreenshotArgs struct {
-	Path     string `json:"path,omitempty" pos:"1" omw:"path" doc:"An absolute path that does not exist yet. Without it, a new file in artifacts/."`
+	Path     string `json:"path,omitempty" asks:"screenshot_path" pos:"1" omw:"path" doc:"An absolute path that does not exist yet. Without it, a new file in artifacts/."`
 	Format   string `json:"format,omitempty" enum:"png jpeg" default:"png" doc:"The image format. A path ending in .png, .jpg or .jpeg implies it."`
-	Quality  *int   `json:"quality,omitempty" min:"0" max:"100" doc:"JPEG quality."`
-	Selector string `json:"selector,omitempty" doc:"Only this element."`
+	Quality  *int   `json:"quality,omitempty" default:"80" min:"0" max:"100" doc:"JPEG quality."`
+	Selector string `json:"selector,omitempty" holds:"selector" doc:"Only this element."`
 	FullPage bool   `json:"fullPage,omitempty" doc:"The whole page, not only the viewport."`
 	MaxEdge  int    `json:"maxEdge,omitempty" min:"1" max:"32767" doc:"Scale down until no side has more pixels than this."`
 	Annotate bool   `json:"annotate,omitempty" doc:"Draw the refs on the picture."`
@@ -84,7 +89,7 @@ type ScreenshotResult struct {
 
 // SaveAsPdfArgs are the arguments of save_as_pdf.
 type SaveAsPdfArgs struct {
-	Path            string  `json:"path,omitempty" pos:"1" omw:"path" doc:"An absolute path that does not exist yet. Without it, a new file in artifacts/."`
+	Path            string  `json:"path,omitempty" asks:"save_as_pdf_path" pos:"1" omw:"path" doc:"An absolute path that does not exist yet. Without it, a new file in artifacts/."`
 	PaperFormat     string  `json:"paper_format,omitempty" enum:"letter legal tabloid a3 a4 a5" default:"letter" doc:"The paper size."`
 	Landscape       bool    `json:"landscape,omitempty" doc:"Turn the paper sideways."`
 	Scale           float64 `json:"scale,omitempty" min:"0.1" max:"2" default:"1" doc:"The zoom."`
@@ -94,7 +99,7 @@ type SaveAsPdfArgs struct {
 
 // DownloadArgs are the arguments of download.
 type DownloadArgs struct {
-	URL      string `json:"url" pos:"1" doc:"The file's address."`
+	URL      string `json:"url" holds:"url" pos:"1" doc:"The file's address."`
 	Filename string `json:"filename,omitempty" pos:"2" doc:"A name inside the browser's download folder."`
 	OnTab
 }
@@ -164,7 +169,7 @@ type NetworkRequest struct {
 type StorageArgs struct {
 	Cmd   string  `json:"cmd" pos:"1" enum:"list get set remove clear" doc:"What to do."`
 	Name  *string `json:"name,omitempty" pos:"2" omw:"empty" doc:"The item's key."`
-	Value *string `json:"value,omitempty" pos:"3" omw:"empty" doc:"The value to set."`
+	Value *string `json:"value,omitempty" asks:"stored_value" pos:"3" omw:"empty" doc:"The value to set."`
 	Kind  string  `json:"kind,omitempty" enum:"local session" default:"local" doc:"Which storage."`
 	OnTab
 }
@@ -215,7 +220,7 @@ type CookiesResult struct {
 
 // EmulateArgs are the arguments of emulate.
 type EmulateArgs struct {
-	Data              map[string]string `json:"data,omitzero" omw:"empty" doc:"Extra request headers, by name."`
+	Data              map[string]string `json:"data,omitzero" asks:"header" omw:"empty" doc:"Extra request headers, by name."`
 	Width             *int              `json:"width,omitempty" min:"0" max:"16384" chrome:"Firefox has no device emulation for extensions" doc:"The viewport's width in CSS pixels."`
 	Height            *int              `json:"height,omitempty" min:"0" max:"16384" chrome:"Firefox has no device emulation for extensions" doc:"The viewport's height in CSS pixels."`
 	DeviceScaleFactor *float64          `json:"deviceScaleFactor,omitempty" min:"0" max:"10" chrome:"Firefox has no device emulation for extensions" doc:"Device pixels per CSS pixel."`

@@ -6,21 +6,25 @@ var controlActions = []*Action{
 	{
 		Name: "wait", Summary: "Wait for an element, a text, an address, a load state or an expression.",
 		types: takes[WaitArgs, WaitResult](), Scripts: "with expression",
-		Rules: []Rule{exactlyOne("selector", "text", "url", "load", "expression")},
+		Lengthy: true,
+		Rules:   []Rule{exactlyOne("selector", "text", "url", "load", "expression")},
 	},
 	{
 		Name: "evaluate", Summary: "Run JavaScript in the page's world and return its value.",
 		types: takes[EvaluateArgs, EvaluateResult](), ChangesPage: true, Scripts: Always,
-		Notes: Notes{Firefox: "Also needs the user scripts permission, which turning on Allow scripts asks for. A blank tab is `restricted_tab`."},
+		Unmasked: true,
+		Notes:    Notes{Firefox: "Also needs the user scripts permission, which turning on Allow scripts asks for. A blank tab is `restricted_tab`."},
 	},
 	{
 		Name: "frame", Summary: "List frames, or choose the one that selectors search.",
 		types: takes[FrameArgs, FrameResult](),
+		Scope: InTab, Unrecorded: always,
 		Rules: []Rule{exactlyOne("cmd", "selector", "frameId", "name", "url")},
 	},
 	{
 		Name: "dialog", Summary: "Answer the open dialog.",
 		types: takes[DialogArgs, DialogResult](), ChangesPage: true, Overtakes: true,
+		Scope: InTab,
 		Notes: Notes{
 			Chrome:  "A dialog stays open, and page actions give `dialog_open` until this answers it.",
 			Firefox: "A dialog in a background tab is dismissed at once and reported by the action, unless that had `dialog: accept`, so there is none to answer. One that omw could not catch gives `dialog_open`.",
@@ -29,24 +33,27 @@ var controlActions = []*Action{
 	{
 		Name: "dialog_status", Summary: "Show the open dialog, if any.",
 		types: takes[OnTab, DialogStatusResult](),
+		Scope: InTab, Unrecorded: always,
 	},
 	{
 		Name: "handoff", Summary: "Ask the person to take over the tab, for a login or a CAPTCHA, and wait for them.",
 		types: takes[HandoffArgs, HandoffResult](), ChangesPage: true,
+		Scope: InSession, Lengthy: true,
 	},
 	{
 		Name: "batch", Summary: "Run several actions in one turn, stopping at the first error.",
 		types: takes[BatchArgs, BatchResult](), ChangesPage: true, InDaemon: true,
+		Lengthy: true,
 	},
 }
 
 // WaitArgs are the arguments of wait.
 type WaitArgs struct {
-	Selector   string `json:"selector,omitempty" pos:"1" doc:"An element."`
+	Selector   string `json:"selector,omitempty" holds:"selector" pos:"1" doc:"An element."`
 	Text       string `json:"text,omitempty" doc:"Text on the page."`
-	URL        string `json:"url,omitempty" doc:"The tab's address; * matches anything."`
+	URL        string `json:"url,omitempty" holds:"url" doc:"The tab's address; * matches anything."`
 	Load       string `json:"load,omitempty" enum:"domcontentloaded load" doc:"A load state."`
-	Expression string `json:"expression,omitempty" doc:"JavaScript that becomes truthy."`
+	Expression string `json:"expression,omitempty" holds:"script" doc:"JavaScript that becomes truthy."`
 	State      string `json:"state,omitempty" enum:"visible hidden" default:"visible" doc:"What the element or text should become."`
 	OnTab
 }
@@ -58,7 +65,7 @@ type WaitResult struct {
 
 // EvaluateArgs are the arguments of evaluate.
 type EvaluateArgs struct {
-	Code      string `json:"code" pos:"1" doc:"JavaScript. A promise is awaited."`
+	Code      string `json:"code" holds:"script" pos:"1" doc:"JavaScript. A promise is awaited."`
 	ContextID int    `json:"contextId,omitempty" chrome:"Firefox has no execution context ids; choose a frame with the frame action" doc:"A page world's execution context."`
 	Answering
 	OnTab
@@ -67,17 +74,17 @@ type EvaluateArgs struct {
 // EvaluateResult is the result of evaluate.
 type EvaluateResult struct {
 	Type   string          `json:"type"`
-	Value  json.RawMessage `json:"value,omitempty"`
+	Value  json.RawMessage `json:"value,omitempty" omw:"head"`
 	Dialog *Dialog         `json:"dialog,omitempty"`
 }
 
 // FrameArgs are the arguments of frame.
 type FrameArgs struct {
 	Cmd      string `json:"cmd,omitempty" pos:"1" enum:"list main" doc:"List the frames, or go back to the main one."`
-	Selector string `json:"selector,omitempty" doc:"The iframe element."`
+	Selector string `json:"selector,omitempty" holds:"selector" doc:"The iframe element."`
 	FrameID  string `json:"frameId,omitempty" doc:"An id from the list."`
 	Name     string `json:"name,omitempty" doc:"The frame's name."`
-	URL      string `json:"url,omitempty" doc:"The frame's address."`
+	URL      string `json:"url,omitempty" holds:"url" doc:"The frame's address."`
 	Waiting
 	OnTab
 }

@@ -6,32 +6,39 @@ var inputActions = []*Action{
 	{
 		Name: "click", Summary: "Click an element or a point.",
 		types: takes[PointerArgs, Effects](), Rules: pointerRules, ChangesPage: true,
+		Verb:  "click",
 		Notes: Notes{Firefox: "Events are synthetic (`trusted: false`) and give no user activation. omw opens `target=_blank` links itself; `window.open` is reported as `popupBlocked`."},
 	},
 	{
 		Name: "dblclick", Summary: "Double-click an element or a point.",
 		types: takes[PointerArgs, Effects](), Rules: pointerRules, ChangesPage: true,
+		Verb: "click",
 	},
 	{
 		Name: "mouse_click", Summary: "The same as click.",
 		types: takes[PointerArgs, Effects](), Rules: pointerRules, ChangesPage: true,
+		Verb: "click",
 	},
 	{
 		Name: "hover", Summary: "Move the pointer onto an element or a point.",
 		types: takes[PointerArgs, Effects](), Rules: pointerRules, ChangesPage: true,
+		Verb:  "hover",
 		Notes: Notes{Firefox: "The pointer events fire, but CSS `:hover` is not set, nor `:focus` in a background tab, so a menu that opens by CSS alone stays closed."},
 	},
 	{
 		Name: "fill", Summary: "Replace the value of an input, a textarea or a rich editor, and read it back.",
 		types: takes[FillArgs, FillResult](), ChangesPage: true,
+		Verb: "type",
 	},
 	{
 		Name: "key_type", Summary: "Type text, key by key.",
 		types: takes[KeyTypeArgs, Effects](), ChangesPage: true,
+		Verb: "type",
 	},
 	{
 		Name: "send_keys", Summary: "Press a key or a chord.",
 		types: takes[SendKeysArgs, Effects](), ChangesPage: true, Scripts: "for clipboard chords",
+		Verb: "type",
 		Notes: Notes{
 			Chrome:  "Chords that belong to the browser, such as Control+T, reach only the page.",
 			Firefox: "omw performs each key's default action itself.",
@@ -50,32 +57,39 @@ var inputActions = []*Action{
 	{
 		Name: "select_option", Summary: "Choose options of a select, and read them back.",
 		types: takes[SelectOptionArgs, SelectOptionResult](), ChangesPage: true,
+		Verb: "select",
 	},
 	{
 		Name: "check", Summary: "Tick a checkbox, radio button or switch. Repeating does not toggle.",
 		types: takes[ElementArgs, CheckResult](), ChangesPage: true,
+		Verb: "check",
 	},
 	{
 		Name: "uncheck", Summary: "Clear a checkbox or switch. Repeating does not toggle.",
 		types: takes[ElementArgs, CheckResult](), ChangesPage: true,
+		Verb: "check",
 	},
 	{
 		Name: "focus", Summary: "Give an element the keyboard focus.",
 		types: takes[ElementArgs, Effects](), ChangesPage: true,
+		Verb: "focus",
 	},
 	{
 		Name: "scroll", Summary: "Scroll in a direction, or bring an element into view.",
 		types: takes[ScrollArgs, ScrollResult](), ChangesPage: true,
+		Verb:  "scroll",
 		Rules: []Rule{atLeastOne("selector", "direction"), when("amount", "", "direction")},
 	},
 	{
 		Name: "drag", Summary: "Drag one element onto another.",
 		types: takes[DragArgs, Effects](), ChangesPage: true,
+		Verb:  "drag",
 		Notes: Notes{Firefox: "A native drag stays within one frame."},
 	},
 	{
 		Name: "upload", Summary: "Give local files to a file input.",
 		types: takes[UploadArgs, UploadResult](), ChangesPage: true,
+		Verb: "upload",
 	},
 }
 
@@ -110,7 +124,7 @@ type OpenedTab struct {
 
 // PointerArgs are the arguments of click, dblclick, mouse_click and hover.
 type PointerArgs struct {
-	Selector  string   `json:"selector,omitempty" pos:"1" doc:"The element."`
+	Selector  string   `json:"selector,omitempty" holds:"selector" pos:"1" doc:"The element."`
 	X         *float64 `json:"x,omitempty" doc:"CSS pixels from the viewport's left edge."`
 	Y         *float64 `json:"y,omitempty" doc:"CSS pixels from the viewport's top edge."`
 	Button    string   `json:"button,omitempty" enum:"left middle right" default:"left" doc:"The mouse button."`
@@ -121,15 +135,15 @@ type PointerArgs struct {
 
 // ElementArgs are the arguments of check, uncheck and focus.
 type ElementArgs struct {
-	Selector string `json:"selector" pos:"1" doc:"The element."`
+	Selector string `json:"selector" holds:"selector" pos:"1" doc:"The element."`
 	Waiting
 	Input
 }
 
 // FillArgs are the arguments of fill.
 type FillArgs struct {
-	Selector string `json:"selector" pos:"1" doc:"The field."`
-	Value    string `json:"value" pos:"2" omw:"empty" doc:"The new value. An empty one clears the field."`
+	Selector string `json:"selector" holds:"selector" pos:"1" doc:"The field."`
+	Value    string `json:"value" holds:"value" pos:"2" omw:"empty" doc:"The new value. An empty one clears the field."`
 	Submit   bool   `json:"submit,omitempty" doc:"Then press Enter."`
 	Waiting
 	Input
@@ -143,16 +157,16 @@ type FillResult struct {
 
 // KeyTypeArgs are the arguments of key_type.
 type KeyTypeArgs struct {
-	Text     string `json:"text" pos:"1" doc:"The text to type."`
-	Selector string `json:"selector,omitempty" doc:"An element to focus first."`
+	Text     string `json:"text" holds:"typing" pos:"1" doc:"The text to type."`
+	Selector string `json:"selector,omitempty" holds:"selector" doc:"An element to focus first."`
 	Waiting
 	Input
 }
 
 // SendKeysArgs are the arguments of send_keys.
 type SendKeysArgs struct {
-	Keys     string `json:"keys" pos:"1" doc:"A key or a chord, such as Enter or Control+A."`
-	Selector string `json:"selector,omitempty" doc:"An element to focus first."`
+	Keys     string `json:"keys" holds:"keys" pos:"1" doc:"A key or a chord, such as Enter or Control+A."`
+	Selector string `json:"selector,omitempty" holds:"selector" doc:"An element to focus first."`
 	Waiting
 	Input
 }
@@ -160,8 +174,8 @@ type SendKeysArgs struct {
 // KeyboardArgs are the arguments of keyboard.
 type KeyboardArgs struct {
 	Cmd  string `json:"cmd" pos:"1" enum:"down up insertText" doc:"What to do."`
-	Key  string `json:"key,omitempty" pos:"2" doc:"The key to hold or release."`
-	Text string `json:"text,omitempty" doc:"The text to insert."`
+	Key  string `json:"key,omitempty" holds:"keys" pos:"2" doc:"The key to hold or release."`
+	Text string `json:"text,omitempty" holds:"text" doc:"The text to insert."`
 	Input
 }
 
@@ -171,14 +185,14 @@ type MouseArgs struct {
 	X         *float64 `json:"x,omitempty" pos:"2" doc:"CSS pixels from the viewport's left edge."`
 	Y         *float64 `json:"y,omitempty" pos:"3" doc:"CSS pixels from the viewport's top edge."`
 	Button    string   `json:"button,omitempty" enum:"left middle right" default:"left" doc:"The mouse button."`
-	Amount    *float64 `json:"amount,omitempty" doc:"Pixels to turn the wheel by."`
+	Amount    *float64 `json:"amount,omitempty" default:"300" doc:"Pixels to turn the wheel by."`
 	Direction string   `json:"direction,omitempty" enum:"up down left right" default:"down" doc:"Where the wheel turns."`
 	Input
 }
 
 // SelectOptionArgs are the arguments of select_option.
 type SelectOptionArgs struct {
-	Selector string       `json:"selector" pos:"1" doc:"The select."`
+	Selector string       `json:"selector" holds:"selector" pos:"1" doc:"The select."`
 	Value    StringOrList `json:"value" pos:"2" omw:"empty" doc:"An option's value or label, or a list of them for a multiple select."`
 	Waiting
 	Input
@@ -200,7 +214,7 @@ type CheckResult struct {
 type ScrollArgs struct {
 	Direction string   `json:"direction,omitempty" pos:"1" enum:"up down left right" doc:"Where to scroll."`
 	Amount    *float64 `json:"amount,omitempty" pos:"2" min:"0" doc:"Pixels to scroll by."`
-	Selector  string   `json:"selector,omitempty" doc:"Alone, the element to bring into view. With a direction, the pane to scroll."`
+	Selector  string   `json:"selector,omitempty" holds:"selector" doc:"Alone, the element to bring into view. With a direction, the pane to scroll."`
 	Waiting
 	Input
 }
@@ -214,16 +228,16 @@ type ScrollResult struct {
 
 // DragArgs are the arguments of drag.
 type DragArgs struct {
-	From string `json:"from" pos:"1" doc:"The element to pick up."`
-	To   string `json:"to" pos:"2" doc:"The element to drop it on."`
+	From string `json:"from" holds:"selector" pos:"1" doc:"The element to pick up."`
+	To   string `json:"to" holds:"selector" pos:"2" doc:"The element to drop it on."`
 	Waiting
 	Input
 }
 
 // UploadArgs are the arguments of upload.
 type UploadArgs struct {
-	Selector string   `json:"selector" pos:"1" doc:"A file input, or what opens its chooser."`
-	Files    []string `json:"files" pos:"2" min:"1" max:"1000" omw:"path" doc:"Absolute paths, 16 MiB in all."`
+	Selector string   `json:"selector" holds:"selector" pos:"1" doc:"A file input, or what opens its chooser."`
+	Files    []string `json:"files" asks:"file" pos:"2" min:"1" max:"1000" omw:"path" doc:"Absolute paths, 16 MiB in all."`
 	Waiting
 	Input
 }

@@ -5,11 +5,13 @@ import "encoding/json"
 var readActions = []*Action{
 	{
 		Name: "snapshot", Summary: "Show the page as a text tree, with a ref for everything that can be acted on.",
-		types: takes[SnapshotArgs, SnapshotResult](),
+		types:      takes[SnapshotArgs, SnapshotResult](),
+		Unrecorded: always,
 	},
 	{
 		Name: "find", Summary: "Search the whole page and return the matching snapshot lines.",
-		types: takes[FindArgs, FindResult](),
+		types:      takes[FindArgs, FindResult](),
+		Unrecorded: always,
 	},
 	{
 		Name: "read_page", Summary: "Read the page as text or Markdown.",
@@ -35,7 +37,7 @@ var readActions = []*Action{
 
 // SnapshotArgs are the arguments of snapshot.
 type SnapshotArgs struct {
-	Selector    string `json:"selector,omitempty" pos:"1" doc:"Only this element and what is inside it."`
+	Selector    string `json:"selector,omitempty" holds:"selector" pos:"1" doc:"Only this element and what is inside it."`
 	Interactive bool   `json:"interactive,omitempty" short:"i" doc:"Only what can be acted on."`
 	Viewport    bool   `json:"viewport,omitempty" doc:"Only what is on screen."`
 	MaxDepth    *int   `json:"maxDepth,omitempty" min:"0" doc:"The deepest level to show."`
@@ -47,7 +49,7 @@ type SnapshotArgs struct {
 // SnapshotResult is the result of snapshot.
 type SnapshotResult struct {
 	URL      string `json:"url"`
-	Title    string `json:"title"`
+	Title    string `json:"title" omw:"head"`
 	Snapshot string `json:"snapshot" doc:"One node a line, two spaces a level."`
 	Paged
 }
@@ -56,7 +58,7 @@ type SnapshotResult struct {
 type FindArgs struct {
 	Query string `json:"query" pos:"1" doc:"The text to look for."`
 	Regex bool   `json:"regex,omitempty" doc:"Read the query as a regular expression."`
-	Limit int    `json:"limit,omitempty" min:"1" max:"10000" doc:"The most matches to return."`
+	Limit int    `json:"limit,omitempty" default:"30" min:"1" max:"10000" doc:"The most matches to return."`
 	OnTab
 }
 
@@ -68,7 +70,7 @@ type FindResult struct {
 
 // ReadPageArgs are the arguments of read_page.
 type ReadPageArgs struct {
-	Selector string `json:"selector,omitempty" pos:"1" doc:"Only this element and what is inside it."`
+	Selector string `json:"selector,omitempty" holds:"selector" pos:"1" doc:"Only this element and what is inside it."`
 	Format   string `json:"format,omitempty" enum:"text markdown" default:"text" doc:"The form of the text."`
 	Paging
 	Waiting
@@ -78,7 +80,7 @@ type ReadPageArgs struct {
 // ReadPageResult is the result of read_page.
 type ReadPageResult struct {
 	URL   string `json:"url"`
-	Title string `json:"title"`
+	Title string `json:"title" omw:"head"`
 	Text  string `json:"text"`
 	Paged
 }
@@ -120,7 +122,7 @@ type PageTable struct {
 // GetArgs are the arguments of get.
 type GetArgs struct {
 	Property  string `json:"property" pos:"1" enum:"text html value attr count box styles role name title url" doc:"What to read. name is the accessible name; title and url are the page's."`
-	Selector  string `json:"selector,omitempty" pos:"2" doc:"The element."`
+	Selector  string `json:"selector,omitempty" holds:"selector" pos:"2" doc:"The element."`
 	Attribute string `json:"attribute,omitempty" pos:"3" doc:"The attribute that attr reads."`
 	Waiting
 	OnTab
@@ -128,18 +130,18 @@ type GetArgs struct {
 
 // GetResult is the result of get.
 type GetResult struct {
-	Value json.RawMessage `json:"value"`
+	Value json.RawMessage `json:"value" omw:"head"`
 }
 
 // IsArgs are the arguments of is.
 type IsArgs struct {
 	Property string `json:"property" pos:"1" enum:"visible enabled checked editable" doc:"The state to test."`
-	Selector string `json:"selector" pos:"2" doc:"The element."`
+	Selector string `json:"selector" holds:"selector" pos:"2" doc:"The element."`
 	Waiting
 	OnTab
 }
 
 // IsResult is the result of is.
 type IsResult struct {
-	Value bool `json:"value"`
+	Value bool `json:"value" omw:"head"`
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// Action is one entry of the catalog. Validation, the TypeScript types, the CLI's
-// commands and the action reference all derive from it.
+// Action is one entry of the catalog. Validation, the TypeScript types, the CLI's commands and the action reference all
+// derive from it. A trait's zero value suits a plain action: one that works in the selected frame, is masked and is replayed.
 type Action struct {
 	Name    string
 	Summary string
@@ -14,6 +14,16 @@ type Action struct {
 	Rules   []Rule
 	// ChangesPage is false for an action that only looks, whatever its arguments.
 	ChangesPage bool
+	// Scope is what the action works on.
+	Scope Scope
+	// Unmasked shows the page's data as it is, secrets included.
+	Unmasked bool
+	// Verb names the message with which the activity layer labels the action's target.
+	Verb string
+	// Unrecorded says when the action only helps the agent find its way, so that a recording leaves it out.
+	Unrecorded func(Args) bool
+	// Lengthy marks an action that may well outlast the default deadline.
+	Lengthy bool
 	// Scripts says when the action needs Allow scripts: never (""), Always, or a phrase such as "with expression".
 	Scripts string
 	// ChromeOnly is why Firefox cannot do the action.
@@ -24,6 +34,25 @@ type Action struct {
 	InDaemon bool
 	// Notes tell the action reference how the browsers differ.
 	Notes Notes
+}
+
+// Scope says how much of a session an action needs.
+type Scope string
+
+// The scopes.
+const (
+	// InFrame works in the tab's selected frame.
+	InFrame Scope = ""
+	// InTab works even while the selected frame hangs.
+	InTab Scope = "tab"
+	// InSession does nothing in a page, so the person is shown no activity.
+	InSession Scope = "session"
+)
+
+func always(Args) bool { return true }
+
+func withCmd(cmd string) func(Args) bool {
+	return func(args Args) bool { return args["cmd"] == cmd }
 }
 
 // Always is the Scripts value of an action that cannot run without Allow scripts.
@@ -96,7 +125,7 @@ func Lookup(name string) (*Action, error) {
 
 // OnTab is part of every page action's arguments.
 type OnTab struct {
-	TabID int `json:"tabId,omitempty" min:"0" doc:"A tab of the session, instead of its current one."`
+	TabID int `json:"tabId,omitempty" holds:"tab" min:"0" doc:"A tab of the session, instead of its current one."`
 }
 
 // Waiting is part of the arguments of every action that looks for an element.

@@ -8,14 +8,28 @@ import (
 
 // Struct tags and rules are strings, which the compiler does not check.
 func TestTheCatalogIsWellFormed(t *testing.T) {
+	contents := []Content{"", HoldsSelector, HoldsTab, HoldsScript, HoldsURL, HoldsValue, HoldsText, HoldsTyping, HoldsKeys}
+	byName := map[string]Content{"selector": HoldsSelector, "tabId": HoldsTab, "url": HoldsURL}
 	for _, action := range Actions() {
 		if found, _ := Lookup(action.Name); found != action {
 			t.Errorf("%s is declared twice", action.Name)
 		}
 		args := action.Args()
+		if _, onTab := args.Field("tabId"); !onTab && action.Scope != InSession && !action.InDaemon {
+			t.Errorf("%s takes no tabId, so its Scope is InSession", action.Name)
+		}
+		if action.IsInput() && len(args.Holding(HoldsSelector)) > 0 && action.Verb == "" {
+			t.Errorf("%s has a target, but no Verb to label it with", action.Name)
+		}
 		for _, field := range args.Fields {
 			if field.Doc == "" {
 				t.Errorf("%s: %s has no doc", action.Name, field.Name)
+			}
+			if want, telling := byName[field.Name]; telling && field.Holds != want || !slices.Contains(contents, field.Holds) {
+				t.Errorf("%s: %s has the tag holds:%q", action.Name, field.Name, field.Holds)
+			}
+			if field.Path && field.Placeholder == "" {
+				t.Errorf("%s: %s needs the tag asks, or a recording would keep a local path", action.Name, field.Name)
 			}
 			for _, value := range []string{field.Default, field.ChromeValue} {
 				if value != "" && len(field.Enum) > 0 && !slices.Contains(field.Enum, value) {

@@ -48,7 +48,10 @@ type Type struct {
 //	short    the CLI's one-letter flag
 //	chrome   why Firefox cannot take the argument, or only its value chromeValue
 //	ts       a TypeScript type that says more than the Go type
-//	omw      empty (may be ""), path (a local file), daemon (the extension never sees it)
+//	holds    what a text or a number stands for, as a Content
+//	asks     the name of the placeholder that a recording has in place of the value
+//	omw      empty (may be ""), path (a local file), daemon (the extension never sees it),
+//	         view (only shapes the reply, so a recording drops it), head (printed first, with no label)
 type Field struct {
 	Name, Doc, Default, Short string
 	Type                      *Type
@@ -59,8 +62,28 @@ type Field struct {
 	Position                  int
 	ChromeOnly, ChromeValue   string
 	TypeScript                string
+	Holds                     Content
+	Placeholder               string
 	MayBeEmpty, Path, Daemon  bool
+	View, Head                bool
 }
+
+// Content is what an argument stands for, where recordings have to treat it apart.
+type Content string
+
+// The kinds of content.
+const (
+	HoldsSelector Content = "selector"
+	HoldsTab      Content = "tab"
+	HoldsScript   Content = "script"
+	HoldsURL      Content = "url"
+	// HoldsValue and HoldsText go into one field: in place of its text, or at its caret.
+	HoldsValue Content = "value"
+	HoldsText  Content = "text"
+	// HoldsTyping is typed key by key, so a Tab or an Enter in it can move on to another field.
+	HoldsTyping Content = "typing"
+	HoldsKeys   Content = "keys"
+)
 
 // StringOrList is a list of strings that also decodes from one string.
 type StringOrList []string
@@ -89,6 +112,16 @@ func (t *Type) Field(name string) (Field, bool) {
 		return Field{}, false
 	}
 	return t.Fields[index], true
+}
+
+// Holding returns the names of the fields with that content.
+func (t *Type) Holding(content Content) (names []string) {
+	for _, field := range t.Fields {
+		if field.Holds == content {
+			names = append(names, field.Name)
+		}
+	}
+	return names
 }
 
 // Positional returns the fields that the CLI takes without a flag, in order.
@@ -166,7 +199,8 @@ func describeField(member reflect.StructField) Field {
 		Required: option == "", Nullable: option == "" && member.Type.Kind() == reflect.Pointer,
 		Enum: strings.Fields(tag.Get("enum")), Min: bound(tag.Get("min")), Max: bound(tag.Get("max")),
 		Position: position, ChromeOnly: tag.Get("chrome"), ChromeValue: tag.Get("chromeValue"),
-		TypeScript: tag.Get("ts"),
+		TypeScript: tag.Get("ts"), Holds: Content(tag.Get("holds")), Placeholder: tag.Get("asks"),
+		View: slices.Contains(marks, "view"), Head: slices.Contains(marks, "head"),
 		MayBeEmpty: slices.Contains(marks, "empty"),
 		Path:       slices.Contains(marks, "path"),
 		Daemon:     slices.Contains(marks, "daemon"),

@@ -98,7 +98,7 @@ func (s *server) actionTools() (tools []*tool) {
 
 func ownTool(action *protocol.Action, category, description string) *tool {
 	input := objectSchema(listedFields(action))
-	if slices.Contains([]string{"navigate", "wait", "handoff", "batch"}, action.Name) {
+	if action.Lengthy {
 		input.Properties["timeoutMs"] = &schema{Type: "integer"}
 	}
 	return &tool{name: action.Name, category: category, description: description, actions: []*protocol.Action{action}, input: input}

@@ -94,22 +94,27 @@ func (p Part) Text() Text {
 	action, result := p.Call.Action.Name, p.Result
 	fields, _ := parseObject(result)
 	var head, body []string
-	switch action {
-	case "cdp": // Its fields are Chrome's, whatever their names.
+	declared := p.Call.Action.Result()
+	leads := func(name string) bool {
+		field, _ := declared.Field(name)
+		return field.Head
+	}
+	switch {
+	case declared.Kind == protocol.KindMap: // Its fields are the browser's, whatever their names.
 		return Text{Lines: []string{string(result)}}
-	case "evaluate", "get", "is":
+	case leads("value"):
 		kind := fields.take("type")
 		if value := fields.take("value"); value != nil {
 			head = append(head, unquote(value))
 		} else if kind != nil {
 			head = append(head, unquote(kind))
 		}
-	case "navigate", "snapshot", "read_page":
+	case leads("title"):
 		head = append(head, strings.TrimSpace(string(fields.take("title"))+" "+unquote(fields.take("url"))))
 		fields.take("tabId")
 		fields.drop("status", "200")
 		fields.drop("load", `"load"`)
-	case "find":
+	case action == "find":
 		body = listLines(fields.take("matches"))
 		if len(body) == 0 {
 			body = []string{"no matches"}

@@ -34,7 +34,7 @@ func (p *Player) Play(ctx context.Context, step recording.Bound) (response proto
 	if p.tabs == nil {
 		p.tabs = map[int]int{}
 	}
-	recording.RenumberTabs(call.Args, func(number int) int {
+	recording.RenumberTabs(call.Action.Args(), call.Args, func(number int) int {
 		if p.tabs[number] == 0 && err == nil {
 			p.tabs[number], err = p.newTab(ctx)
 		}
@@ -94,9 +94,7 @@ func (p *Player) compare(ctx context.Context, step recording.Bound, outcome reco
 }
 
 func (p *Player) selectFrame(ctx context.Context, step recording.Bound) error {
-	_, onPage := step.Call.Action.Args().Field("tabId")
-	name := step.Call.Action.Name
-	if !onPage || len(step.Frame) == 0 && (!p.inFrame || slices.Contains([]string{"navigate", "switch_tab", "close_tab", "dialog"}, name)) {
+	if scope := step.Call.Action.Scope; scope == protocol.InSession || len(step.Frame) == 0 && (!p.inFrame || scope == protocol.InTab) {
 		return nil
 	}
 	p.inFrame = true

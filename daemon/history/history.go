@@ -85,8 +85,9 @@ func (h *History) Export(session string) (recording.Recording, bool) {
 	exported := recording.Recording{Version: recording.Version}
 	namesTab := false
 	for _, kept := range h.logs[i].steps {
-		step := kept.Rewrite(func(_, text string) string { return text })
-		recording.RenumberTabs(step.Args, func(number int) int {
+		step := kept.Rewrite(func(_ protocol.Field, text string) string { return text })
+		action, _ := protocol.Lookup(step.Action)
+		recording.RenumberTabs(action.Args(), step.Args, func(number int) int {
 			namesTab = true
 			return number
 		})

@@ -30,15 +30,10 @@ func newLog(session string) *log {
 	return &log{session: session, tabs: map[int]int{}, names: map[string]int{}}
 }
 
-// isRecorded leaves out what only helped the agent find its way, and frame, since each step names its own.
+// isRecorded also leaves out the later pages of a long text.
 func isRecorded(call protocol.Call) bool {
-	switch call.Action.Name {
-	case "snapshot", "find", "list_tabs", "dialog_status", "frame":
+	if unrecorded := call.Action.Unrecorded; unrecorded != nil && unrecorded(call.Args) {
 		return false
-	case "history":
-		return call.Args["cmd"] != "list"
-	case "network":
-		return call.Args["cmd"] != "detail"
 	}
 	offset, _ := call.Args["offset"].(float64)
 	return offset == 0
@@ -65,14 +60,14 @@ func (l *log) add(done Done) {
 	if _, known := l.tabs[outcome.TabID]; outcome.TabID != 0 && !known && step.Args["tabId"] != float64(outcome.TabID) {
 		step.OpensTab = l.numberOf(outcome.TabID)
 	}
-	recording.RenumberTabs(step.Args, l.numberOf)
+	recording.RenumberTabs(action.Args(), step.Args, l.numberOf)
 	if done.TimeoutMs > int(protocol.DefaultTimeout.Milliseconds()) {
 		step.TimeoutMs = done.TimeoutMs
 	}
-	if action.Name == "navigate" {
-		delete(step.Args, "snapshot")
-		delete(step.Args, "interactive")
-		delete(step.Args, "pageSize")
+	for _, field := range action.Args().Fields {
+		if field.View {
+			delete(step.Args, field.Name)
+		}
 	}
 	switch {
 	case step.Ref() != "":

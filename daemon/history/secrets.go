@@ -29,18 +29,11 @@ func (l *log) withPlaceholders(done Done) recording.Step {
 	for name, text := range trace.Args {
 		step.Args[name] = text
 	}
-	step = step.Rewrite(func(argument, text string) string {
-		field, _ := action.Args().Field(argument)
+	step = step.Rewrite(func(argument protocol.Field, text string) string {
 		switch {
-		case field.Path && argument == "files":
-			return l.newPlaceholder("file")
-		case field.Path:
-			return l.newPlaceholder(action.Name + "_path")
-		case action.Name == "emulate" && argument == "data":
-			return l.newPlaceholder("header")
-		case action.Name == "storage" && argument == "value":
-			return l.newPlaceholder("stored_value")
-		case argument == "url":
+		case argument.Placeholder != "":
+			return l.newPlaceholder(argument.Placeholder)
+		case argument.Holds == protocol.HoldsURL:
 			return l.withoutCredentials(recording.Literal(text))
 		}
 		return recording.Literal(text)
@@ -82,9 +75,9 @@ func (l *log) scrub(secret, placeholder string) {
 	escaped := url.QueryEscape(secret)
 	spellings := strings.NewReplacer(recording.Literal(secret), placeholder, escaped, placeholder, strings.ReplaceAll(escaped, "+", "%20"), placeholder)
 	for i := range l.steps {
-		l.steps[i].Step = l.steps[i].Rewrite(func(argument, text string) string {
+		l.steps[i].Step = l.steps[i].Rewrite(func(argument protocol.Field, text string) string {
 			// A password such as "password" is also a word of the page.
-			if argument == "selector" || argument == "from" || argument == "to" {
+			if argument.Holds == protocol.HoldsSelector {
 				return text
 			}
 			return recording.ReplaceLiterals(text, spellings.Replace)

@@ -14,18 +14,6 @@ import { changeSettings, settings } from "./storage/settings.ts";
 import type { Session } from "./tab/session.ts";
 
 const RESULT_LIMIT = 32 << 20;
-/** These show the page's data as it is; Allow scripts or Allow raw CDP guards them. */
-const UNMASKED: ReadonlySet<ActionName> = new Set(["evaluate", "storage", "cookies", "console", "cdp"]);
-const OFF_PAGE: ReadonlySet<ActionName> = new Set([
-  "list_tabs",
-  "find_tab",
-  "borrow_tab",
-  "release_tabs",
-  "close_tab",
-  "close_session",
-  "window_new",
-  "handoff",
-]);
 
 export async function runCommand(message: CommandMessage, send: Send, cancelled: AbortSignal): Promise<void> {
   const { id, action } = message;
@@ -54,7 +42,7 @@ export async function runCommand(message: CommandMessage, send: Send, cancelled:
   clearTimeout(timer);
   tracer.end();
   send({
-    ...(UNMASKED.has(action) ? reply : masked(reply, session)),
+    ...(catalog[action].unmasked ? reply : masked(reply, session)),
     trace: reply.error ? undefined : tracer.result(),
   });
   command.finish();
@@ -65,6 +53,7 @@ async function perform(
   command: Command,
   tracer: Tracer,
 ): Promise<ReplyMessage["result"]> {
+  const { scope, needsScripts, defaults } = catalog[action];
   const { state, stopped } = command.session;
   if (stopped && !command.orphaned) throw stoppedByPerson();
   if (stopped) await changeSettings({ stopped: settings.stopped.filter((name) => name !== state.name) });
@@ -74,15 +63,15 @@ async function perform(
     state.narrowed = narrowed;
     await commit();
   }
-  const tab = OFF_PAGE.has(action)
-    ? undefined
-    : command.session.tabs.get((args as OnTab).tabId ?? state.currentTabId ?? -1);
+  if (needsScripts) command.requireScripts(action);
+  const tab =
+    scope === "session" ? undefined : command.session.tabs.get((args as OnTab).tabId ?? state.currentTabId ?? -1);
   if (tab) {
     showAction(tab, action);
     command.finished.addEventListener("abort", () => showAction(tab, undefined));
-    if (action !== "dialog") await tracer.follow(tab).catch(ignore);
+    await tracer.follow(tab).catch(ignore);
   }
-  return (handlers[action] as Handler<ActionName>)(args, command);
+  return (handlers[action] as Handler<ActionName>)({ ...defaults, ...args }, command);
 }
 
 function masked(reply: ReplyMessage, { masker }: Session): ReplyMessage {

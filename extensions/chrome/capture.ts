@@ -43,12 +43,7 @@ export class ChromeCapture implements Capture {
     return { x: x * zoom, y: y * zoom, width: width * zoom, height: height * zoom, scale };
   }
 
-  async *pdf({
-    paper_format = "letter",
-    landscape,
-    scale,
-    print_background = true,
-  }: SaveAsPdfArgs): AsyncGenerator<string> {
+  async *pdf({ paper_format, landscape, scale, print_background }: SaveAsPdfArgs): AsyncGenerator<string> {
     const [paperWidth, paperHeight] = PAPER[paper_format];
     const options = { paperWidth, paperHeight, landscape, scale, printBackground: print_background };
     const { stream: handle = "" } = await this.cdp.send("Page.printToPDF", {

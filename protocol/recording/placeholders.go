@@ -39,9 +39,9 @@ func Name(typed string) string {
 }
 
 // Rewrite returns a deep copy of a step with each string replaced. Argument names the argument that holds it.
-func (s Step) Rewrite(replace func(argument, text string) string) Step {
-	var copyOf func(argument string, value any) any
-	copyOf = func(argument string, value any) any {
+func (s Step) Rewrite(replace func(argument protocol.Field, text string) string) Step {
+	var copyOf func(argument protocol.Field, value any) any
+	copyOf = func(argument protocol.Field, value any) any {
 		switch value := value.(type) {
 		case string:
 			return replace(argument, value)
@@ -62,11 +62,12 @@ func (s Step) Rewrite(replace func(argument, text string) string) Step {
 	}
 	args := protocol.Args{}
 	for _, name := range slices.Sorted(maps.Keys(s.Args)) {
-		args[name] = copyOf(name, s.Args[name])
+		argument, _ := s.declared().Field(name)
+		args[name] = copyOf(argument, s.Args[name])
 	}
 	s.Args, s.Frame, s.Expect = args, slices.Clone(s.Frame), slices.Clone(s.Expect)
 	for i, selector := range s.Frame {
-		s.Frame[i] = replace("selector", selector)
+		s.Frame[i] = replace(protocol.Field{Holds: protocol.HoldsSelector}, selector)
 	}
 	return s
 }
@@ -75,7 +76,7 @@ func (s Step) Rewrite(replace func(argument, text string) string) Step {
 func (r Recording) Placeholders() (names []string) {
 	seen := map[string]bool{"": true}
 	for _, step := range r.Steps {
-		step.Rewrite(func(_, text string) string {
+		step.Rewrite(func(_ protocol.Field, text string) string {
 			for _, match := range placeholder().FindAllStringSubmatch(text, -1) {
 				if name := Name(match[1]); !seen[name] {
 					seen[name], names = true, append(names, name)
@@ -106,7 +107,7 @@ func (r Recording) Bind(values map[string]string) ([]Bound, error) {
 	}
 	bound := make([]Bound, len(r.Steps))
 	for i, step := range r.Steps {
-		filled := step.Rewrite(func(argument, text string) string { return fill(argument, text, values) })
+		filled := step.Rewrite(func(argument protocol.Field, text string) string { return fill(argument.Holds, text, values) })
 		call, err := filled.check()
 		if err != nil {
 			return nil, protocol.AtStep(protocol.Errorf(protocol.ErrInvalidArgs, "%s", protocol.AsError(err).Message), i, step.Action)
@@ -138,7 +139,7 @@ func (s Step) check() (protocol.Call, error) {
 var stringContent = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `'`, `\'`, "`", "\\`", `$`, `\$`, "\n", `\n`, "\r", `\r`)
 
 // fill escapes each value for its place, so that it stays text there.
-func fill(argument, text string, values map[string]string) string {
+func fill(content protocol.Content, text string, values map[string]string) string {
 	var filled strings.Builder
 	end, firstQuote := 0, strings.IndexAny(text, `"'`)
 	for _, at := range placeholder().FindAllStringSubmatchIndex(text, -1) {
@@ -148,14 +149,14 @@ func fill(argument, text string, values map[string]string) string {
 			continue
 		}
 		value := values[Name(text[at[2]:at[3]])]
-		switch argument {
-		case "code", "expression":
+		switch content {
+		case protocol.HoldsScript:
 			value = stringContent.Replace(value)
-		case "selector", "from", "to":
+		case protocol.HoldsSelector:
 			if firstQuote >= 0 && firstQuote < at[0] {
 				value = stringContent.Replace(value)
 			}
-		case "url":
+		case protocol.HoldsURL:
 			// At the start, or as the host, a value is part of an address. Later it is data in one.
 			if at[0] > 0 && !isHost(text[:at[0]], text[end:]) {
 				value = strings.ReplaceAll(url.QueryEscape(value), "+", "%20")

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/omw-dev/omw/protocol"
@@ -118,11 +119,23 @@ func parseStep(written json.RawMessage) (Step, error) {
 	return step, err
 }
 
+// declared describes the arguments of the step's action. An unknown action has none.
+func (s Step) declared() *protocol.Type {
+	if action, err := protocol.Lookup(s.Action); err == nil {
+		return action.Args()
+	}
+	return &protocol.Type{}
+}
+
 var ref = protocol.Pattern(`(?i)^\s*(@|ref\s*=\s*@?)e\d+\b`)
 
 // Ref returns a ref among the step's selectors, or "". A ref means nothing outside its session.
 func (s Step) Ref() string {
-	for _, selector := range append([]string{s.Args.String("selector"), s.Args.String("from"), s.Args.String("to")}, s.Frame...) {
+	selectors := slices.Clone(s.Frame)
+	for _, name := range s.declared().Holding(protocol.HoldsSelector) {
+		selectors = append(selectors, s.Args.String(name))
+	}
+	for _, selector := range selectors {
 		if found := ref().FindString(selector); found != "" {
 			return strings.TrimSpace(found)
 		}
@@ -131,11 +144,11 @@ func (s Step) Ref() string {
 }
 
 // RenumberTabs replaces each tab id among the arguments.
-func RenumberTabs(args protocol.Args, replace func(int) int) {
-	if id, ok := args["tabId"].(float64); ok {
-		args["tabId"] = float64(replace(int(id)))
-	}
-	for _, name := range []string{"keep", "close"} {
+func RenumberTabs(declared *protocol.Type, args protocol.Args, replace func(int) int) {
+	for _, name := range declared.Holding(protocol.HoldsTab) {
+		if id, ok := args[name].(float64); ok {
+			args[name] = float64(replace(int(id)))
+		}
 		ids, _ := args[name].([]any)
 		for i, id := range ids {
 			if id, ok := id.(float64); ok {

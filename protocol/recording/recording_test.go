@@ -57,14 +57,14 @@ func TestAValueStaysTextWhereverItGoes(t *testing.T) {
 	values := map[string]string{"v": `a"b&c {{v}}`, "site": "https://a.test/x", "host": "a.test:80"}
 	for _, c := range []struct{ argument, text, want string }{
 		{"value", "{{v}} {{{{v}}", `a"b&c {{v}} {{v}}`},
-		{"code", `f("{{v}}")`, `f("a\"b&c {{v}}")`},
+		{"script", `f("{{v}}")`, `f("a\"b&c {{v}}")`},
 		{"selector", `text="{{v}}"`, `text="a\"b&c {{v}}"`},
 		{"selector", `text={{v}}`, `text=a"b&c {{v}}`},
 		{"url", "{{site}}?q={{v}}", "https://a.test/x?q=a%22b%26c%20%7B%7Bv%7D%7D"},
 		{"url", "http://{{host}}/", "http://a.test:80/"},
 		{"url", "http://{{host}}:{{host}}@b.test/", "http://a.test%3A80:a.test%3A80@b.test/"},
 	} {
-		if got := fill(c.argument, c.text, values); got != c.want {
+		if got := fill(protocol.Content(c.argument), c.text, values); got != c.want {
 			t.Errorf("%s %s: got %s, want %s", c.argument, c.text, got, c.want)
 		}
 	}
@@ -104,8 +104,8 @@ func FuzzParse(f *testing.F) {
 // Time that grew faster than the input would keep this from ending.
 func TestHugeArgumentsAreFilled(t *testing.T) {
 	const count = 400_000
-	for _, argument := range []string{"selector", "url", "code"} {
-		if got := fill(argument, strings.Repeat("{{a}}", count), map[string]string{"a": "b"}); got != strings.Repeat("b", count) {
+	for _, argument := range []string{"selector", "url", "script"} {
+		if got := fill(protocol.Content(argument), strings.Repeat("{{a}}", count), map[string]string{"a": "b"}); got != strings.Repeat("b", count) {
 			t.Errorf("%s became %.20q, of %d bytes", argument, got, len(got))
 		}
 	}

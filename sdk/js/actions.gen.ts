@@ -564,7 +564,7 @@ export interface FindArgs extends OnTab {
   query: string;
   /** Read the query as a regular expression. */
   regex?: boolean;
-  /** The most matches to return. */
+  /** The most matches to return. Default: 30. */
   limit?: number;
 }
 
@@ -712,7 +712,7 @@ export interface MouseArgs extends Input {
   y?: number;
   /** The mouse button. Default: left. */
   button?: "left" | "middle" | "right";
-  /** Pixels to turn the wheel by. */
+  /** Pixels to turn the wheel by. Default: 300. */
   amount?: number;
   /** Where the wheel turns. Default: down. */
   direction?: "up" | "down" | "left" | "right";
@@ -911,7 +911,7 @@ export interface ScreenshotArgs extends Waiting, OnTab {
   path?: string;
   /** The image format. A path ending in .png, .jpg or .jpeg implies it. Default: png. */
   format?: "png" | "jpeg";
-  /** JPEG quality. */
+  /** JPEG quality. Default: 80. */
   quality?: number;
   /** Only this element. */
   selector?: string;

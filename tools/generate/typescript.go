@@ -14,7 +14,7 @@ import (
 type tsFile struct {
 	strings.Builder
 	mentioned []*protocol.Type
-	// forClients keeps the fields that the extension never sees.
+	// forClients keeps the fields that the extension never sees, and leaves optional those that have a default.
 	forClients bool
 }
 
@@ -26,11 +26,7 @@ func typeScript() string {
 	file.messages()
 	actions := slices.DeleteFunc(protocol.Actions(), func(a *protocol.Action) bool { return a.InDaemon })
 	file.actions(actions)
-	file.printf("export const catalog: Record<ActionName, { changesPage: boolean }> = {\n")
-	for _, action := range actions {
-		file.printf("  %s: { changesPage: %t },\n", action.Name, action.ChangesPage)
-	}
-	file.printf("};\n\n")
+	file.traits(actions)
 	file.types(actions)
 	return file.String()
 }
@@ -134,7 +130,7 @@ func (f *tsFile) field(field protocol.Field) {
 		f.printf("  /** %s */\n", doc)
 	}
 	optional, nullable := "?", ""
-	if field.Required {
+	if field.Required || field.Default != "" && !f.forClients {
 		optional = ""
 	}
 	if field.Nullable {

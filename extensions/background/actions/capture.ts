@@ -11,7 +11,6 @@ import type { Shot } from "../tab/driver.ts";
 import type { Tab } from "../tab/tab.ts";
 
 const READY_MS = 2000;
-const JPEG_QUALITY = 80;
 /** Browsers fail or repeat content past these, so a larger picture is scaled down to them. */
 const LONGEST_EDGE = 16_000;
 const MOST_PIXELS = 60_000_000;
@@ -28,7 +27,7 @@ function inTurn<T>(work: () => Promise<T>): Promise<T> {
   return result;
 }
 
-async function elementBox(command: Command, tab: Tab, selector: string, waitMs?: number): Promise<Box | undefined> {
+async function elementBox(command: Command, tab: Tab, selector: string, waitMs: number): Promise<Box | undefined> {
   const target = parseSelector(selector);
   return retryUntilReady(command, tab, waitMs, async () => {
     const frame = await holdElement(tab, target);
@@ -38,14 +37,7 @@ async function elementBox(command: Command, tab: Tab, selector: string, waitMs?:
 }
 
 async function compose(args: ScreenshotArgs, tab: Tab, command: Command): Promise<Shot> {
-  const {
-    selector,
-    fullPage = false,
-    ready = true,
-    maxEdge = LONGEST_EDGE,
-    format = "png",
-    quality = JPEG_QUALITY,
-  } = args;
+  const { selector, fullPage = false, ready, maxEdge = LONGEST_EDGE, format, quality } = args;
   const locate = async (): Promise<Box | undefined> =>
     selector === undefined ? undefined : elementBox(command, tab, selector, args.waitMs);
   let box = await locate();
@@ -86,7 +78,7 @@ async function compose(args: ScreenshotArgs, tab: Tab, command: Command): Promis
   return { area, scale, page, format, quality };
 }
 
-export const captureActions: Handlers<"screenshot" | "save_as_pdf"> = {
+export const captureActions = {
   async screenshot(args, command) {
     const tab = command.tab(args);
     await tab.interruptible(tab.driver.wake());
@@ -125,4 +117,4 @@ export const captureActions: Handlers<"screenshot" | "save_as_pdf"> = {
     });
     return {};
   },
-};
+} satisfies Partial<Handlers>;

@@ -2,7 +2,7 @@ import { Failure } from "../../shared/failure.ts";
 import type { Handlers } from "../command/command.ts";
 import { rawRefusal } from "../tab/raw-cdp.ts";
 
-export const cdpActions: Handlers<"cdp"> = {
+export const cdpActions = {
   async cdp({ tabId, ...call }, command) {
     const refusal = rawRefusal(command.session);
     if (refusal) throw refusal;
@@ -16,4 +16,4 @@ export const cdpActions: Handlers<"cdp"> = {
     await tab.interruptible(tab.driver.wake());
     return tab.interruptible(send());
   },
-};
+} satisfies Partial<Handlers>;

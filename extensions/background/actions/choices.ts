@@ -46,7 +46,7 @@ function toggler(wanted: boolean): (args: ElementArgs, command: Command) => Prom
     });
 }
 
-export const choiceActions: Handlers<"check" | "uncheck" | "select_option" | "upload"> = {
+export const choiceActions = {
   check: toggler(true),
   uncheck: toggler(false),
 
@@ -100,4 +100,4 @@ export const choiceActions: Handlers<"check" | "uncheck" | "select_option" | "up
         throw new Failure("state_mismatch", "the input did not take the files", "look at the page");
       return { files, fileChooser: undefined };
     }),
-};
+} satisfies Partial<Handlers>;

@@ -8,7 +8,7 @@ import { finishedDownload } from "../command/downloads.ts";
 import { commit } from "../sessions/registry.ts";
 import { driver } from "../tab/driver.ts";
 
-export const dataActions: Handlers<"cookies" | "download" | "emulate"> = {
+export const dataActions = {
   async cookies({ cmd, name, data, ...args }, command) {
     if (cmd !== "list") command.requireScripts(`cookies with cmd: ${cmd}`);
     const jar = await CookieJar.of(command.tab(args));
@@ -94,4 +94,4 @@ export const dataActions: Handlers<"cookies" | "download" | "emulate"> = {
     if (Object.keys(device).length) await tab.driver.emulate?.(device);
     return {};
   },
-};
+} satisfies Partial<Handlers>;

@@ -16,7 +16,7 @@ async function requireNoHiddenDialog(tab: Tab): Promise<void> {
   });
 }
 
-export const dialogActions: Handlers<"dialog" | "dialog_status"> = {
+export const dialogActions = {
   async dialog({ accept = false, promptText, tabId }, command) {
     const tab = command.session.tab(tabId);
     const { dialog } = tab;
@@ -24,7 +24,7 @@ export const dialogActions: Handlers<"dialog" | "dialog_status"> = {
       await requireNoHiddenDialog(tab);
       return { dialog: null };
     }
-    const action = new InputAction(command, tab, {});
+    const action = new InputAction(command, tab, { observe: true });
     try {
       command.dispatch();
       tab.dialog = undefined;
@@ -50,4 +50,4 @@ export const dialogActions: Handlers<"dialog" | "dialog_status"> = {
       () => ({ dialog: tab.dialog ?? { type: "unknown", message: "" } }),
     );
   },
-};
+} satisfies Partial<Handlers>;

@@ -50,7 +50,7 @@ async function chosenFrame(tab: Tab, { selector, frameId, name, url }: FrameArgs
     : new NotYet();
 }
 
-export const frameActions: Handlers<"frame"> = {
+export const frameActions = {
   async frame(args, command) {
     const tab = command.tab(args);
     if (args.cmd === "list") return { frames: await listFrames(tab) };
@@ -62,4 +62,4 @@ export const frameActions: Handlers<"frame"> = {
     const contextId = command.scriptsAllowed ? await tab.driver.scripts.contextOf?.(frame).catch(ignore) : undefined;
     return { frameId: String(frame.id), contextId };
   },
-};
+} satisfies Partial<Handlers>;

@@ -9,7 +9,7 @@ import { commit } from "../sessions/registry.ts";
 const CLOSING_MS = 250;
 const DIALOG_RECHECK_MS = 200;
 
-export const handoffActions: Handlers<"handoff"> = {
+export const handoffActions = {
   async handoff({ message, tabId }, command) {
     const { session } = command;
     // One that is under way, or was answered between two calls, is the one that this call is about.
@@ -34,4 +34,4 @@ export const handoffActions: Handlers<"handoff"> = {
     const url = tab && (await whereIs(tab).catch(ignore))?.url;
     return { status, url };
   },
-};
+} satisfies Partial<Handlers>;

@@ -16,6 +16,7 @@ import { DocumentGone, type Frame } from "../tab/engine-port.ts";
 
 /** Between batches, typing stops if its caller has gone. */
 const KEYS_AT_ONCE = 32;
+const WHERE_THE_FOCUS_IS = { waitMs: 0 };
 
 /** Waits for the element, checks it, and only then gives it the focus. With no selector, takes what has the focus. */
 async function focusOn<Plan>(
@@ -131,7 +132,7 @@ function holdsTyped(before: string, after: string, typed: string): boolean {
     : /[,; ]/.test(typed) && letters(typed).endsWith(letters(after));
 }
 
-export const keyboardActions: Handlers<"fill" | "key_type" | "send_keys" | "keyboard" | "focus"> = {
+export const keyboardActions = {
   fill: ({ value, submit, ...args }, command) =>
     act(command, args, async (action) => {
       const [frame, entry] = await focusOn(action, args, "field", ({ page }) => page.planEntry(value), "select");
@@ -176,11 +177,11 @@ export const keyboardActions: Handlers<"fill" | "key_type" | "send_keys" | "keyb
   keyboard: ({ cmd, key = "", text = "", ...args }, command) =>
     act(command, args, async (action) => {
       if (cmd === "insertText")
-        return write(action, {}, text, (frame, whole) =>
+        return write(action, WHERE_THE_FOCUS_IS, text, (frame, whole) =>
           action.send(() => action.tab.driver.input.insertText(frame, whole)),
         );
       const named = keyNamed(key);
-      const [frame] = await focusOn(action, {}, undefined, noPlan);
+      const [frame] = await focusOn(action, WHERE_THE_FOCUS_IS, undefined, noPlan);
       await sendKeys(action, frame, [keyStep(action.tab, cmd, named)]);
       await requireHeard(action, "the key", `key${cmd}`);
       return {};
@@ -192,4 +193,4 @@ export const keyboardActions: Handlers<"fill" | "key_type" | "send_keys" | "keyb
       command.dispatch();
       return {};
     }),
-};
+} satisfies Partial<Handlers>;

@@ -49,7 +49,7 @@ async function detail(tab: Tab, log: NetworkLog, requestId: string): Promise<Net
     : { ...summary, body: text };
 }
 
-export const logActions: Handlers<"console" | "network"> = {
+export const logActions = {
   async console({ cmd, level, tabId }, { session }) {
     const tab = session.tab(tabId);
     if (cmd === "start" || cmd === "stop") {
@@ -87,4 +87,4 @@ export const logActions: Handlers<"console" | "network"> = {
       }));
     return { requests, dropped: log.dropped || undefined };
   },
-};
+} satisfies Partial<Handlers>;

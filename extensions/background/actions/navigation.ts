@@ -23,7 +23,7 @@ async function visit(
   });
 }
 
-export const navigationActions: Handlers<"navigate" | "history" | "window_new"> = {
+export const navigationActions = {
   async navigate(args, command) {
     const { session } = command;
     const url = destination(args.url);
@@ -43,7 +43,10 @@ export const navigationActions: Handlers<"navigate" | "history" | "window_new"> 
     const arrived = await visit(command, tab, url, args);
     if (!args.snapshot || !arrived.load || tab.dialog) return arrived;
     const { interactive, pageSize } = args;
-    return { ...arrived, ...(await readingActions.snapshot({ tabId: tab.id, interactive, pageSize }, command)) };
+    return {
+      ...arrived,
+      ...(await readingActions.snapshot({ tabId: tab.id, interactive, pageSize, waitMs: 0 }, command)),
+    };
   },
 
   async history({ cmd, ...args }, command) {
@@ -64,7 +67,7 @@ export const navigationActions: Handlers<"navigate" | "history" | "window_new"> 
     return { url, dialog };
   },
 
-  async window_new({ url = "about:blank", focused = false, private: incognito = false, width, height }, command) {
+  async window_new({ url, focused = false, private: incognito = false, width, height }, command) {
     const address = destination(url);
     command.session.requireAllowed(address);
     command.session.requireNoClient();
@@ -76,4 +79,4 @@ export const navigationActions: Handlers<"navigate" | "history" | "window_new"> 
     await visit(command, tab, address, {});
     return { tabId: tab.id, windowId: (await chrome.tabs.get(tab.id)).windowId };
   },
-};
+} satisfies Partial<Handlers>;

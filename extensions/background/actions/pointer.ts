@@ -10,7 +10,6 @@ import { aim, holdAt, holdElement, inputLost, retryOnNavigation, retryUntilReady
 import type { Button, Spot } from "../tab/driver.ts";
 import type { Frame } from "../tab/engine-port.ts";
 
-const WHEEL_PIXELS = 300;
 /** Libraries begin a drag only after the pointer has travelled, and follow it by its moves. */
 const DRAG_STEPS = 6;
 
@@ -83,7 +82,7 @@ async function carry(action: InputAction, from: Point, to: Point): Promise<void>
   }
 }
 
-export const pointerActions: Handlers<"click" | "mouse_click" | "dblclick" | "hover" | "mouse" | "scroll" | "drag"> = {
+export const pointerActions = {
   click: clicker(1),
   mouse_click: clicker(1),
   dblclick: clicker(2),
@@ -96,7 +95,7 @@ export const pointerActions: Handlers<"click" | "mouse_click" | "dblclick" | "ho
       return {};
     }),
 
-  mouse: ({ cmd, direction = "down", amount = WHEEL_PIXELS, ...args }, command) =>
+  mouse: ({ cmd, direction, amount, ...args }, command) =>
     act(command, args, async (action) => {
       const { x = action.tab.pointer.x, y = action.tab.pointer.y } = args;
       const spot = await spotAt(action, { x, y });
@@ -165,4 +164,4 @@ export const pointerActions: Handlers<"click" | "mouse_click" | "dblclick" | "ho
       }
       return {};
     }),
-};
+} satisfies Partial<Handlers>;

@@ -24,7 +24,6 @@ export async function choosePreset(session: Session, { preset, zen, environment 
   await Promise.all([commit(), ...[...session.tabs.values()].map((tab) => tab.filter.configure())]);
 }
 
-const CONSENT_WAIT_MS = 2000;
 const LOOK_AGAIN_MS = 250;
 /** Some dialogs hand over to a second one in a frame. */
 const MOST_DIALOGS = 3;
@@ -64,7 +63,7 @@ async function answerConsent(
   return { found: true, handled: outcome.handled && !outcome.continues, provider: outcome.provider, did: outcome.did };
 }
 
-export const presetActions: Handlers<"preset" | "consent"> = {
+export const presetActions = {
   async preset({ cmd, tabId, ...choice }, { session }) {
     const tab = tabId === undefined ? session.current : session.tab(tabId);
     if (tab?.borrowed)
@@ -75,10 +74,10 @@ export const presetActions: Handlers<"preset" | "consent"> = {
     return tab?.filter.status() ?? { ...untried, environmentState: environment ? "pending" : "off" };
   },
 
-  consent: ({ choice, waitMs = CONSENT_WAIT_MS, ...args }, command) =>
+  consent: ({ choice, waitMs, ...args }, command) =>
     act(command, args, async (action) => {
       await action.enter(await action.tab.frames.main());
       action.trusted = false;
       return answerConsent(action, choice === "accept", new Deadline(Math.min(waitMs, command.deadline.left / 2)));
     }),
-};
+} satisfies Partial<Handlers>;

@@ -10,8 +10,6 @@ import { DocumentGone } from "../tab/engine-port.ts";
 import { linesOf, type Page, PlaceLost, Reader } from "../tab/reader.ts";
 import type { Tab } from "../tab/tab.ts";
 
-const PAGE_SIZE = 20_000;
-const MATCH_LIMIT = 30;
 /** A document that is still being parsed is given this long, and then read as it is. */
 const PARSE_MS = 1000;
 /** The refs that three full lists of controls can need. */
@@ -36,7 +34,7 @@ async function readPage(
   command: Command,
 ): Promise<Page & Place> {
   const tab = command.tab(args);
-  const { offset = 0, pageSize = PAGE_SIZE } = args;
+  const { offset = 0, pageSize } = args;
   const selector = args.selector === undefined ? undefined : parseSelector(args.selector);
   const key = JSON.stringify([reading, selector, tab.frames.selected]);
   const open = async (): Promise<Reader> => {
@@ -72,7 +70,7 @@ async function readPage(
   }
 }
 
-export const readingActions: Handlers<"snapshot" | "read_page" | "find" | "page_state" | "get" | "is"> = {
+export const readingActions = {
   async snapshot({ interactive, viewport, maxDepth, ...args }, command) {
     const { text, ...page } = await readPage({ kind: "snapshot", interactive, viewport, maxDepth }, args, command);
     return { ...page, snapshot: text };
@@ -81,7 +79,7 @@ export const readingActions: Handlers<"snapshot" | "read_page" | "find" | "page_
   read_page: ({ format, ...args }, command) =>
     readPage({ kind: "prose", markdown: format === "markdown" }, args, command),
 
-  async find({ query, regex = false, limit = MATCH_LIMIT, ...args }, command) {
+  async find({ query, regex = false, limit, ...args }, command) {
     const tab = command.tab(args);
     return retryOnNavigation(command, tab, async () => {
       const matches: string[] = [];
@@ -122,10 +120,12 @@ export const readingActions: Handlers<"snapshot" | "read_page" | "find" | "page_
     const read = (): Promise<boolean> => holding(tab, selector, undefined, ({ page }) => page.state(property));
     if (property !== "visible") return { value: await retryUntilReady(command, tab, args.waitMs, read) };
     // What is not there is not visible, and waiting for it would only delay that answer.
-    const value = await retryUntilReady(command, tab, args.waitMs ?? 0, read).catch((error) => {
-      if (hasCode(error, "element_missing")) return false;
-      throw error;
-    });
+    const value = await retryUntilReady(command, tab, command.wasGiven("waitMs") ? args.waitMs : 0, read).catch(
+      (error) => {
+        if (hasCode(error, "element_missing")) return false;
+        throw error;
+      },
+    );
     return { value };
   },
-};
+} satisfies Partial<Handlers>;

@@ -24,9 +24,8 @@ export async function runScript(tab: Tab, script: string, contextId?: number): P
   return tab.interruptible(tab.driver.scripts.run(script, where));
 }
 
-export const scriptActions: Handlers<"evaluate" | "storage"> = {
+export const scriptActions = {
   async evaluate({ code, contextId, ...args }, command) {
-    command.requireScripts("evaluate");
     const tab = command.tab(args);
     const script = scriptFor(code);
     if (
@@ -66,10 +65,9 @@ export const scriptActions: Handlers<"evaluate" | "storage"> = {
   },
 
   async storage(args, command) {
-    command.requireScripts("storage");
     const tab = command.tab(args);
     const frame = await retryOnNavigation(command, tab, () => tab.frames.current());
     command.dispatch();
     return frame.page.storage(args);
   },
-};
+} satisfies Partial<Handlers>;

@@ -96,9 +96,7 @@ function asksToStay(tab: Tab): Failure {
   return new Failure("dialog_open", `tab ${tab.id} asked to stay open, as pages with unsaved changes do`, hint);
 }
 
-type Names = "find_tab" | "borrow_tab" | "release_tabs" | "list_tabs" | "switch_tab" | "close_tab" | "close_session";
-
-export const tabActions: Handlers<Names> = {
+export const tabActions = {
   async find_tab({ url, active }, { session }) {
     const matches = url === undefined ? () => true : addressMatcher(url);
     const candidates = active
@@ -182,4 +180,4 @@ export const tabActions: Handlers<Names> = {
     await forget(session);
     return { closed, released: [...released, ...staying.map((tab) => tab.id)] };
   },
-};
+} satisfies Partial<Handlers>;

@@ -33,7 +33,7 @@ async function showsText(tab: Tab, text: string): Promise<boolean> {
 }
 
 function conditionFor(args: WaitArgs, tab: Tab, command: Command): [string, Condition] {
-  const { text, url, load, expression, state = "visible" } = args;
+  const { text, url, load, expression, state } = args;
   const wanted = state === "visible";
   if (text !== undefined)
     return [`${JSON.stringify(text)} to be ${state}`, async () => (await showsText(tab, text)) === wanted];
@@ -63,7 +63,7 @@ function conditionFor(args: WaitArgs, tab: Tab, command: Command): [string, Cond
   return [`${selector.source} to be ${state}`, isInState];
 }
 
-export const waitActions: Handlers<"wait"> = {
+export const waitActions = {
   async wait(args, command) {
     const started = performance.now();
     const tab = command.tab(args);
@@ -95,4 +95,4 @@ export const waitActions: Handlers<"wait"> = {
       await nextChange(tab);
     }
   },
-};
+} satisfies Partial<Handlers>;

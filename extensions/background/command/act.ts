@@ -19,7 +19,7 @@ const MORE_CHANGES = "… more changed; take a snapshot";
 const SHORTEST_LINE = 8;
 const DOWNLOAD_MS = 10_000;
 
-export function answerFor({ dialog, promptText }: Input): DialogAnswer | undefined {
+export function answerFor({ dialog, promptText }: Pick<Input, "dialog" | "promptText">): DialogAnswer | undefined {
   return dialog && { accept: dialog === "accept", promptText };
 }
 
@@ -70,7 +70,7 @@ export class InputAction {
     if (this.entered.has(frame)) return;
     this.entered.add(frame);
     this.tab.driver.dialogs.expect?.(frame, this.watch.answer ?? { accept: false });
-    await frame.page.beginAction(this.options.observe !== false).catch((error) => {
+    await frame.page.beginAction(this.options.observe).catch((error) => {
       // An earlier call of the same message failed, so this one did not run.
       if (!(error instanceof DocumentGone || hasCode(error, "dialog_open"))) this.entered.delete(frame);
       throw error;
@@ -145,7 +145,7 @@ export class InputAction {
   async effects(): Promise<Effects> {
     await this.settle();
     const { tab, watch } = this;
-    const { url = tab.url, changes } = await this.leave(this.options.observe !== false && !watch.committed);
+    const { url = tab.url, changes } = await this.leave(this.options.observe && !watch.committed);
     if (watch.refused) throw blocked(watch.refused);
     const popup = watch.popup && tab.session.tabs.get(watch.popup.id);
     return {

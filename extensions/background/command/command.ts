@@ -11,7 +11,7 @@ export type Handler<Name extends ActionName> = (
   args: Actions[Name]["args"],
   command: Command,
 ) => Promise<Actions[Name]["result"]>;
-export type Handlers<Names extends ActionName = ActionName> = { [Name in Names]: Handler<Name> };
+export type Handlers = { [Name in ActionName]: Handler<Name> };
 
 /** Leaves time for a reply to reach the daemon before its own deadline. */
 const REPLY_MARGIN_MS = 60;
@@ -44,6 +44,11 @@ export class Command {
     this.deadline = new Deadline(message.timeoutMs - Math.min(REPLY_MARGIN_MS, message.timeoutMs / 4));
     this.orphaned = message.orphaned === true;
     this.files = message.files ?? [];
+  }
+
+  /** Whether the caller gave an argument, which its default otherwise hides. */
+  wasGiven(argument: string): boolean {
+    return argument in this.message.args;
   }
 
   /** How long a wait may take and still leave time to report how it ended. */

@@ -44,7 +44,7 @@ const guarded = new WeakSet<Spot>();
 
 export interface Approach extends Grip {
   selector: Selector;
-  waitMs?: number;
+  waitMs: number;
   kind?: ControlKind;
   mustBeEnabled: boolean;
 }

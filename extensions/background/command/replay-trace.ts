@@ -1,6 +1,6 @@
 // Notes, as a command runs, what a recording of it needs: its refs as selectors, its frame, and what must stay secret.
 
-import type { ActionName, CommandMessage, Trace } from "../../protocol.gen.ts";
+import { type CommandMessage, catalog, type Trace, type Traits } from "../../protocol.gen.ts";
 import { parseChord, textOf } from "../../shared/keys.ts";
 import { MASK } from "../../shared/masker.ts";
 import type { Selector } from "../../shared/selector.ts";
@@ -9,11 +9,6 @@ import { type Frame, MAIN_FRAME } from "../tab/engine-port.ts";
 import { CHILD_FRAME_MS } from "../tab/frame-tree.ts";
 import type { Session } from "../tab/session.ts";
 import type { Tab } from "../tab/tab.ts";
-
-const SELECTOR_ARGUMENTS = ["selector", "from", "to"];
-
-/** These work while the selected frame hangs, so they must not wait for it. */
-const FRAMELESS: ActionName[] = ["navigate", "history", "switch_tab", "frame", "dialog_status", "console", "network"];
 
 const underWay = new WeakMap<Session, Tracer>();
 
@@ -37,7 +32,7 @@ export class Tracer {
   /** Follows a command on a page. A session runs one of those at a time. */
   async follow(tab: Tab): Promise<void> {
     underWay.set(this.session, this);
-    if (tab.frames.selected === MAIN_FRAME || FRAMELESS.includes(this.message.action)) return;
+    if (tab.frames.selected === MAIN_FRAME || catalog[this.message.action].scope !== "frame") return;
     const locateSelected = async (): Promise<void> => {
       this.selected = await tab.frames.current();
       await this.locate(this.selected);
@@ -80,11 +75,12 @@ export class Tracer {
 
   /** The trace of a command that succeeded. */
   result(): Trace {
+    const { holds } = catalog[this.message.action];
     const args: Record<string, string> = {};
     for (const [name, given] of Object.entries(this.message.args)) {
       if (typeof given !== "string") continue;
-      const lasting = SELECTOR_ARGUMENTS.includes(name) ? this.selectors.get(given.trim()) : undefined;
-      const recorded = this.withoutSecrets(name, lasting ?? given);
+      const lasting = holds[name] === "selector" ? this.selectors.get(given.trim()) : undefined;
+      const recorded = this.withoutSecrets(holds[name], lasting ?? given);
       if (recorded !== given) args[name] = recorded;
     }
     const frames = this.used.size || !this.selected ? [...this.used] : [this.selected];
@@ -97,14 +93,13 @@ export class Tracer {
     return { args, frame: paths.at(-1), field: this.secretField, obstacle };
   }
 
-  private withoutSecrets(name: string, given: string): string {
+  private withoutSecrets(content: Traits["holds"][string] | undefined, given: string): string {
     const { masker } = this.session;
-    const { action } = this.message;
-    if (name === "key" || name === "keys") return this.secretField && typesCharacter(given) ? MASK : given;
-    if (action === "fill" && name === "value" && given && (this.secretField || masker.knows(given))) return MASK;
-    if (name === "text" && (action === "key_type" || action === "keyboard")) {
+    if (content === "keys") return this.secretField && typesCharacter(given) ? MASK : given;
+    if (content === "value" && given && (this.secretField || masker.knows(given))) return MASK;
+    if (content === "typing" || content === "text") {
       // After Tab or Enter, the text may go to a field that nobody has looked at.
-      const movesOn = action === "key_type" ? given.search(/[\t\r\n]/) : -1;
+      const movesOn = content === "typing" ? given.search(/[\t\r\n]/) : -1;
       const isSecret = (run: string, at: number): boolean =>
         this.secretField !== undefined || masker.knows(run) || (movesOn >= 0 && at > movesOn);
       return given.replace(/[^\t\r\n]+/g, (run, at: number) => (isSecret(run, at) ? MASK : masker.mask(run)));

@@ -12,7 +12,6 @@ import type { Tab } from "../tab/tab.ts";
 import type { Command } from "./command.ts";
 import { tracerOf } from "./replay-trace.ts";
 
-const DEFAULT_WAIT_MS = 2000;
 /** Styles and layout change without a mutation, so a wait also looks again this often. */
 const RECHECK_MS = 50;
 /** Keeps a page that never stops changing from being checked without a break. */
@@ -39,10 +38,10 @@ export async function nextChange(tab: Tab): Promise<void> {
 export async function retryUntilReady<T>(
   command: Command,
   tab: Tab,
-  waitMs: number | undefined,
+  waitMs: number,
   attempt: (isLast: boolean) => Promise<T>,
 ): Promise<T> {
-  const patience = new Deadline(Math.min(waitMs ?? DEFAULT_WAIT_MS, command.deadline.left - 2 * RECHECK_MS));
+  const patience = new Deadline(Math.min(waitMs, command.deadline.left - 2 * RECHECK_MS));
   for (;;) {
     const isLast = patience.left === 0;
     try {

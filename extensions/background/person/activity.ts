@@ -1,6 +1,6 @@
 // Shows the person which tabs are controlled and what happens in them. Nothing here is waited for by an action.
 import type { Activity, Layer } from "../../overlay/layer.ts";
-import type { ActionName } from "../../protocol.gen.ts";
+import { type ActionName, catalog } from "../../protocol.gen.ts";
 import { ignore } from "../../shared/time.ts";
 import type { LinkState } from "../connection/link.ts";
 import { heldTab, heldTabs } from "../sessions/registry.ts";
@@ -13,22 +13,6 @@ import { setToolbar } from "./toolbar.ts";
 const RENEW_MS = 30_000;
 const UNWATCHED_MS = 120;
 const AFTER_REPLY_MS = 15;
-const VERBS: Partial<Record<ActionName, string>> = {
-  click: "click",
-  dblclick: "click",
-  mouse_click: "click",
-  hover: "hover",
-  fill: "type",
-  key_type: "type",
-  send_keys: "type",
-  select_option: "select",
-  check: "check",
-  uncheck: "check",
-  focus: "focus",
-  scroll: "scroll",
-  drag: "drag",
-  upload: "upload",
-};
 
 let link: LinkState = "connecting";
 /** Tabs with an icon of their own. No API takes one back in Chrome, so they are kept in step with the rest. */
@@ -101,7 +85,7 @@ function drawLayer(tab: Tab, ended?: ActionName): void {
   undrawn.delete(tab);
   const wanted = settings.showActivity && link === "connected" && !tab.isHandedOff;
   const activityOf = (action: ActionName | undefined): Activity => {
-    const verb = action && VERBS[action];
+    const verb = action && catalog[action].verb;
     return {
       session: tab.session.state.name,
       working: action !== undefined,
