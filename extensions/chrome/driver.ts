@@ -66,7 +66,7 @@ function drive(tab: Tab): TabDriver {
         await network.keepBodies(tab.network !== undefined);
       },
       async flush(frame) {
-        await Promise.all([messages.catchUp(), frame.page.info()]);
+        await Promise.all([messages.catchUp(), frame.page.document.info()]);
       },
       body: (requestId) => network.body(requestId),
     },

@@ -15,7 +15,7 @@ export class Emulation {
     this.tab.device = { ...this.tab.device, ...change };
     await Promise.all([...this.cdp.sessions].map((session) => this.apply(session)));
     // The page sees its new size with its next frame.
-    await this.tab.frames.connected[0]?.page.tick();
+    await this.tab.frames.connected[0]?.page.action.tick();
   }
 
   private async apply(session: SessionId): Promise<void> {

@@ -1,9 +1,11 @@
 // Trusted input, through the tab's own session in the top frame's coordinates.
+
 import type { Protocol } from "devtools-protocol";
-import type { Button, Input, KeyStep, MouseStep, Spot } from "../background/tab/driver.ts";
+import type { Input, Spot } from "../background/tab/driver.ts";
 import type { Frame } from "../background/tab/engine-port.ts";
-import type { Point } from "../page/dom/frames.ts";
 import { messageOf } from "../shared/failure.ts";
+import type { Point } from "../shared/geometry.ts";
+import type { Button, KeyStep, MouseStep } from "../shared/input-steps.ts";
 import { editCommand, type Modifier, textOf } from "../shared/keys.ts";
 import { ignore } from "../shared/time.ts";
 import type { Debugger } from "./debugger.ts";
@@ -45,7 +47,7 @@ export class ChromeInput implements Input {
   private async painted({ tab }: Frame): Promise<void> {
     const main = await tab.frames.main();
     if (this.takesInput.has(main)) return;
-    if (!(await main.remote<ChromeExtras>().hasPainted())) await this.wakefulness.drawn();
+    if (!(await main.addition<ChromeExtras>("driver").hasPainted())) await this.wakefulness.drawn();
     this.takesInput.add(main);
   }
 
@@ -68,7 +70,7 @@ export class ChromeInput implements Input {
       if (carries && !this.intercepting) await this.intercept(true);
       if (!this.drag) await this.dispatch(spot.top, step);
       // The page begins a drag in its own time; a frame later, Chrome has said so.
-      if (carries && !this.drag) await spot.frame.page.tick();
+      if (carries && !this.drag) await spot.frame.page.action.tick();
       if (this.drag) await this.carry(this.drag, spot.top, step);
       if (step.type === "up" && this.intercepting) await this.intercept(false);
     }

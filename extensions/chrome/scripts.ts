@@ -105,7 +105,7 @@ export class ChromeScripts implements Scripts {
   private async pageWorldOf(frame: Frame): Promise<Context> {
     const known = this.byFrame.get(frame);
     if (known && this.contexts.has(known.description.uniqueId)) return known;
-    const [key] = await Promise.all([frame.remote<ChromeExtras>().documentKey(), this.enableRuntime()]);
+    const [key] = await Promise.all([frame.addition<ChromeExtras>("driver").documentKey(), this.enableRuntime()]);
     const all = [...this.contexts.values()];
     for (const { description, session, frameId } of all.filter((each) => each.description.origin === location.origin)) {
       const read = await this.cdp

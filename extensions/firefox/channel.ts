@@ -1,7 +1,8 @@
 // Messages between the content script and the hooks in the page's world. They travel as DOM events, which arrive at
 // once. The page can read and forge them, so they carry nothing that it does not already control.
-import type { DialogAnswer } from "../background/tab/driver.ts";
+
 import type { ConsoleEntry, Dialog } from "../protocol.gen.ts";
+import type { DialogAnswer } from "../shared/input-steps.ts";
 
 export type HookCommand =
   /** Whether a session holds the tab. Reports are kept until one does. */

@@ -56,14 +56,14 @@ export function firefoxDriver(): Driver {
 }
 
 function pageOf(frame: Frame): Remote<FirefoxPage> {
-  return frame.remote<FirefoxPage>();
+  return frame.addition<FirefoxPage>("driver");
 }
 
 /** Fails, where it would hang, if the call makes the page open a dialog that the hooks did not catch. */
 async function unlessBlocked<T>(frame: Frame, call: Promise<T>): Promise<T> {
   const blocked = Promise.withResolvers<never>();
   const probe = setInterval(
-    () => frame.page.frameName().catch((error) => hasCode(error, "dialog_open") && blocked.reject(error)),
+    () => frame.page.document.frameName().catch((error) => hasCode(error, "dialog_open") && blocked.reject(error)),
     DIALOG_PROBE_MS,
   );
   return Promise.race([call, blocked.promise]).finally(() => clearInterval(probe));

@@ -10,42 +10,44 @@ import { mention } from "./locate/locate.ts";
 import { copiedText, editorAround, isEditorInput, offerPaste } from "./semantics/editors.ts";
 import { isSecret } from "./semantics/secrets.ts";
 import { checkedState, isField, isReadOnly, takesText } from "./semantics/states.ts";
-import { Holder } from "./target.ts";
+import type { Target } from "./target.ts";
 
-export class Controls extends Holder {
+export class Controls {
+  constructor(private readonly target: Target) {}
+
   // Text entry
 
   planEntry(value: string): entry.EntryPlan {
-    return entry.planEntry(this.held, value);
+    return entry.planEntry(this.target.element, value);
   }
 
   focus(then: "select" | "caret"): void {
-    const hadFocus = focusedElement() === this.held;
-    entry.takeFocus(this.held);
-    if (then === "select") entry.selectContents(this.held);
-    else if (!hadFocus) entry.moveCaretToEnd(this.held);
+    const hadFocus = focusedElement() === this.target.element;
+    entry.takeFocus(this.target.element);
+    if (then === "select") entry.selectContents(this.target.element);
+    else if (!hadFocus) entry.moveCaretToEnd(this.target.element);
   }
 
   setValue(value: string): void {
-    if (isField(this.held)) this.held.value = value;
-    entry.announceEdit(this.held);
+    if (isField(this.target.element)) this.target.element.value = value;
+    entry.announceEdit(this.target.element);
   }
 
   takesPaste(): boolean {
-    return takesText(this.held) || editorAround(this.held);
+    return takesText(this.target.element) || editorAround(this.target.element);
   }
 
   paste(text: string): boolean {
-    return offerPaste(this.held, text);
+    return offerPaste(this.target.element, text);
   }
 
   copied(): string | undefined {
-    return copiedText(this.held);
+    return copiedText(this.target.element);
   }
 
   /** Refuses typing that the held element could not take. */
   planTyping(length: number): { before: string; secret: boolean; checkable: boolean } {
-    const field = this.held;
+    const field = this.target.element;
     entry.requireWritable(field);
     if (isField(field) && !isEditorInput(field) && field.maxLength !== 1) {
       // One-character boxes pass the focus on as they fill.
@@ -55,41 +57,42 @@ export class Controls extends Holder {
   }
 
   readText(): { text: string; secret: boolean; focused: boolean } {
-    const field = this.heldOrRedrawn ?? this.held;
+    const field = this.target.elementOrRedrawn;
     return { text: entry.textIn(field), secret: isSecret(field), focused: focusedElement() === field };
   }
 
   // Choices
 
   planChoice(wanted: string[]): string[] {
-    return optionsFor(asSelect(this.held), wanted).map((option) => option.value);
+    return optionsFor(asSelect(this.target.element), wanted).map((option) => option.value);
   }
 
   choose(wanted: string[]): void {
-    const select = asSelect(this.held);
+    const select = asSelect(this.target.element);
     platform.focus(select);
     choose(select, optionsFor(select, wanted));
   }
 
   readChoice(): { values: string[]; multiple: boolean } {
-    const select = asSelect(this.heldOrRedrawn ?? this.held);
+    const select = asSelect(this.target.elementOrRedrawn);
     return { values: [...select.selectedOptions].map((option) => option.value), multiple: select.multiple };
   }
 
   needsToggle(wanted: boolean): boolean {
-    const needed = needsToggle(this.held, wanted);
-    if (needed && isReadOnly(this.held)) throw new Failure("element_disabled", `${mention(this.held)} is read-only`);
+    const needed = needsToggle(this.target.element, wanted);
+    if (needed && isReadOnly(this.target.element))
+      throw new Failure("element_disabled", `${mention(this.target.element)} is read-only`);
     return needed;
   }
 
   readChecked(): boolean | "mixed" {
-    return checkedState(this.heldOrRedrawn ?? this.held);
+    return checkedState(this.target.elementOrRedrawn);
   }
 
   holdsFileInput(fileCount: number): boolean {
-    if (!isFileInput(this.held)) return false;
-    requireEnabled(this.held);
-    requireRoomForFiles(this.held, fileCount);
+    if (!isFileInput(this.target.element)) return false;
+    requireEnabled(this.target.element);
+    requireRoomForFiles(this.target.element, fileCount);
     return true;
   }
 }

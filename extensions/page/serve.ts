@@ -1,14 +1,16 @@
 // Answers the background's calls over a port.
+
 import type { WireError } from "../protocol.gen.ts";
 import { toWire } from "../shared/failure.ts";
 import { hearAnnouncements } from "./dom/frames.ts";
-import { Engine } from "./engine.ts";
+import { Engine, type EngineParts } from "./engine.ts";
 import type { Notice } from "./input/input-monitor.ts";
 import type { Lease } from "./outline/refs.ts";
 import { noteSecrets, watchReveals } from "./semantics/secrets.ts";
 
 export interface Call {
   id: number;
+  part: keyof EngineParts | keyof Additions;
   method: string;
   parameters: unknown[];
   lease?: Lease;
@@ -22,13 +24,14 @@ export interface Answer {
   nextRef?: number;
 }
 
+export type Request = Call[] | "close";
 export type PageMessage = { answers: Answer[] } | { notice: Notice } | { forDriver: unknown };
 
 export interface Port {
   /** Names the session that holds the tab. */
   readonly name: string;
   postMessage(message: PageMessage): void;
-  onMessage: Record<"addListener" | "removeListener", (listener: (calls: Call[]) => void) => void>;
+  onMessage: Record<"addListener" | "removeListener", (listener: (request: Request) => void) => void>;
 }
 
 /** An addition to the engine, whose methods the background can call too. */
@@ -40,9 +43,18 @@ export interface Extras {
   close?(): void;
 }
 
+export type Additions = Record<"driver" | "layer", Extras>;
+type AdditionsMaker = (tellDriver: (message: unknown) => void, engine: EngineParts) => Additions;
+
+interface Served {
+  owner: string;
+  engine: Engine;
+  additions: Additions;
+}
+
 /** Returns the function that serves each new port. The engine outlives a port, but not a change of session. */
-export function server(makeExtras: (tellDriver: (message: unknown) => void) => Extras[]): (port: Port) => void {
-  let current: { owner: string; engine: Engine; extras: Extras[] } | undefined;
+export function server(makeAdditions: AdditionsMaker): (port: Port) => void {
+  let current: Served | undefined;
   let stopListening: (() => void) | undefined;
   let latest: Port | undefined;
   const post = (message: PageMessage, port = latest): void => {
@@ -56,36 +68,36 @@ export function server(makeExtras: (tellDriver: (message: unknown) => void) => E
   watchReveals(document);
   noteSecrets();
 
+  const extras = (): Extras[] => Object.values(current?.additions ?? {});
   const close = (): void => {
     current?.engine.close();
-    for (const each of current?.extras ?? []) each.close?.();
+    for (const each of extras()) each.close?.();
     current = undefined;
+  };
+  const start = (owner: string): Served => {
+    const onTarget = (element: Element): void => {
+      for (const each of extras()) each.onTarget?.(element);
+    };
+    const engine = new Engine((notice) => post({ notice }), onTarget);
+    return { owner, engine, additions: makeAdditions((forDriver) => post({ forDriver }), engine.parts) };
   };
   return (port) => {
     if (current?.owner !== port.name) close();
     latest = port;
-    current ??= {
-      owner: port.name,
-      engine: new Engine(
-        (notice) => post({ notice }),
-        (element) => {
-          for (const each of current?.extras ?? []) each.onTarget?.(element);
-        },
-      ),
-      extras: makeExtras((forDriver) => post({ forDriver })),
-    };
-    const { engine, extras } = current;
-    const perform = ({ method, parameters, lease }: Call): unknown => {
-      const receiver = extras.find((each) => method in each) ?? engine;
-      for (const each of extras) each.requireUsable?.();
+    current ??= start(port.name);
+    const { engine, additions } = current;
+    const parts = { ...engine.parts, ...additions };
+    const perform = ({ part, method, parameters, lease }: Call): unknown => {
+      const receiver = parts[part];
+      for (const each of extras()) each.requireUsable?.();
       if (lease) engine.refs.lease = lease;
       // Messages are JSON, which turns an omitted parameter into null.
       const given = parameters.map((each) => each ?? undefined);
       return Reflect.apply(Reflect.get(receiver, method), receiver, given);
     };
-    const hear = (calls: Call[]): void => {
-      if (calls[0]?.method === "close") close();
-      else answerAll(calls, perform, (answers) => post({ answers }, port));
+    const hear = (request: Request): void => {
+      if (request === "close") close();
+      else answerAll(request, perform, (answers) => post({ answers }, port));
     };
     port.onMessage.addListener(hear);
     // Firefox keeps a port, and all that its listeners reach, until they are removed.

@@ -1,6 +1,8 @@
-// The part of the engine that finds an element and holds it for the calls that follow.
+// The part of the engine that finds an element, and keeps it as the target of the calls that follow.
+
 import type { IsArgs } from "../protocol.gen.ts";
 import { Failure } from "../shared/failure.ts";
+import type { Point } from "../shared/geometry.ts";
 import { staleRef } from "../shared/ref-errors.ts";
 import type { Selector } from "../shared/selector.ts";
 import * as frames from "./dom/frames.ts";
@@ -9,7 +11,7 @@ import { isPresented } from "./dom/visibility.ts";
 import { isCheckable, isFileInput } from "./input/choices.ts";
 import { locateAll, locateOne, mention } from "./locate/locate.ts";
 import { replaySelector, selectorForRef } from "./locate/replay-selector.ts";
-import { Refs } from "./outline/refs.ts";
+import type { Refs } from "./outline/refs.ts";
 import { type Property, type PropertyValue, propertyOf, stateOf } from "./read/inspect.ts";
 import { isEditorInput } from "./semantics/editors.ts";
 import { noteSecrets, secretPurpose } from "./semantics/secrets.ts";
@@ -24,19 +26,26 @@ const CONTROL_KINDS = {
 };
 export type ControlKind = keyof typeof CONTROL_KINDS;
 
-export class Holder {
-  readonly refs = new Refs();
-  protected target: { element: Element; selector?: Selector; kind?: ControlKind } | undefined;
+export class Target {
+  private held: { element: Element; selector?: Selector; kind?: ControlKind } | undefined;
 
-  protected get held(): Element {
-    if (this.target?.element.isConnected) return this.target.element;
+  constructor(private readonly refs: Refs) {}
+
+  /** The element that was held last, even if it has left the page since. */
+  get latest(): Element | undefined {
+    return this.held?.element;
+  }
+
+  get element(): Element {
+    if (this.held?.element.isConnected) return this.held.element;
     throw new Failure("element_missing", "the element left the page", "take a snapshot to see what is there");
   }
 
   /** The held element, or the one that the page drew in its place. */
-  protected get heldOrRedrawn(): Element | undefined {
-    const { element, selector, kind } = this.target ?? {};
-    if (element?.isConnected || !selector || selector.query.kind === "ref") return element;
+  get elementOrRedrawn(): Element {
+    if (!this.held) return this.element;
+    const { element, selector, kind } = this.held;
+    if (element.isConnected || !selector || selector.query.kind === "ref") return element;
     const [successor, another] = locateAll(selector, this.refs);
     return successor && !another ? controlFor(successor, kind) : element;
   }
@@ -61,42 +70,42 @@ export class Holder {
 
   /** Makes the selector's element the one that the following calls are about. */
   hold(selector: Selector, kind?: ControlKind): { secret?: string } {
-    this.target = { element: controlFor(locateOne(selector, this.refs), kind), selector, kind };
-    return { secret: secretPurpose(this.target.element) };
+    this.held = { element: controlFor(locateOne(selector, this.refs), kind), selector, kind };
+    return { secret: secretPurpose(this.held.element) };
   }
 
   /** Holds the focused element, or returns the token of the frame that has the focus. */
   holdFocused(): { token?: number; secret?: string } {
     const element = focusedElement() ?? document.documentElement;
-    this.target = { element };
+    this.held = { element };
     return isFrame(element) ? { token: frames.frameToken(element) } : { secret: secretPurpose(element) };
   }
 
   /** Holds the element at a point, or returns the frame there and the point within it. */
-  holdAt(point: frames.Point): { token: number; point: frames.Point } | undefined {
+  holdAt(point: Point): { token: number; point: Point } | undefined {
     const element = elementAt(point.x, point.y);
     if (!element) {
       const cause = `${point.x},${point.y} is outside the viewport of ${innerWidth}×${innerHeight} CSS pixels`;
       throw new Failure("invalid_args", cause, "scroll first, and divide a screenshot's pixels by its scale");
     }
-    this.target = { element };
+    this.held = { element };
     return isFrame(element)
       ? { token: frames.frameToken(element), point: frames.intoFrame(element, point) }
       : undefined;
   }
 
   heldFrame(): number {
-    if (isFrame(this.held)) return frames.frameToken(this.held);
-    throw new Failure("frame_missing", `${mention(this.held)} is not a frame`, "list the frames");
+    if (isFrame(this.element)) return frames.frameToken(this.element);
+    throw new Failure("frame_missing", `${mention(this.element)} is not a frame`, "list the frames");
   }
 
   property(property: Property, attribute?: string): PropertyValue {
     noteSecrets();
-    return propertyOf(this.held, property, attribute);
+    return propertyOf(this.element, property, attribute);
   }
 
   state(property: IsArgs["property"]): boolean {
-    return stateOf(this.held, property);
+    return stateOf(this.element, property);
   }
 }
 

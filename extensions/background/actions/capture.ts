@@ -1,6 +1,6 @@
-import type { Box } from "../../page/read/picture.ts";
 import type { ScreenshotArgs } from "../../protocol.gen.ts";
 import { Failure } from "../../shared/failure.ts";
+import type { Box } from "../../shared/geometry.ts";
 import { parseSelector } from "../../shared/selector.ts";
 import { atMost } from "../../shared/time.ts";
 import { annotate, boxesToTop, labelsIn } from "../command/annotate.ts";
@@ -31,7 +31,7 @@ async function elementBox(command: Command, tab: Tab, selector: string, waitMs: 
   const target = parseSelector(selector);
   return retryUntilReady(command, tab, waitMs, async () => {
     const frame = await holdElement(tab, target);
-    const box = await frame.page.revealedBox();
+    const box = await frame.page.pointing.revealedBox();
     return box && (await boxesToTop(frame, [box]))[0];
   });
 }
@@ -43,14 +43,14 @@ async function compose(args: ScreenshotArgs, tab: Tab, command: Command): Promis
   let box = await locate();
   const { page: engine } = await tab.frames.main();
   if (ready) {
-    const painted = engine
+    const painted = engine.document
       .loaded("domcontentloaded")
-      .then(() => engine.contentLoaded(fullPage))
-      .then(() => engine.tick());
+      .then(() => engine.document.contentLoaded(fullPage))
+      .then(() => engine.action.tick());
     await atMost(Math.min(READY_MS, command.deadline.left / 2), painted);
     box = await locate();
   }
-  const page = await engine.geometry();
+  const page = await engine.document.geometry();
   const { view } = page;
   const area = box
     ? {

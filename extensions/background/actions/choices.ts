@@ -25,14 +25,14 @@ function toggler(wanted: boolean): (args: ElementArgs, command: Command) => Prom
       const { tab } = action;
       const selector = parseSelector(args.selector);
       const differs = (): Promise<boolean> =>
-        holding(tab, selector, "checkable", ({ page }) => page.needsToggle(wanted));
+        holding(tab, selector, "checkable", ({ page }) => page.controls.needsToggle(wanted));
       if (!(await retryUntilReady(command, tab, args.waitMs, differs))) return { checked: wanted };
       const target = { selector, waitMs: args.waitMs, kind: "checkable", mustBeEnabled: true } as const;
       const spot = await approach(action, target);
-      const wasMixed = (await spot.frame.page.readChecked()) === "mixed";
+      const wasMixed = (await spot.frame.page.controls.readChecked()) === "mixed";
       const toggle = async (): Promise<boolean | "mixed" | undefined> => {
         await click(action, spot, 1, {}, target);
-        return readBack(action, spot.frame.page.readChecked);
+        return readBack(action, spot.frame.page.controls.readChecked);
       };
       let state = await toggle();
       // From the mixed state, one click leads to one of the other two and a second to the remaining one.
@@ -57,14 +57,14 @@ export const choiceActions = {
       const wanted = [value].flat();
       const { frame, values } = await retryUntilReady(command, tab, args.waitMs, async () => {
         const frame = await holdElement(tab, selector, "select");
-        const values = await frame.page.planChoice(wanted);
+        const values = await frame.page.controls.planChoice(wanted);
         await aim(frame, true);
         return { frame, values };
       });
       await action.enter(frame);
       action.trusted = false;
-      await action.send(() => frame.page.choose(wanted));
-      const chosen = await readBack(action, frame.page.readChoice);
+      await action.send(() => frame.page.controls.choose(wanted));
+      const chosen = await readBack(action, frame.page.controls.readChoice);
       if (!chosen) return {};
       if (new Set(chosen.values).symmetricDifference(new Set(values)).size) {
         throw new Failure(
@@ -83,7 +83,7 @@ export const choiceActions = {
       // File inputs are usually hidden, so one is used wherever it is.
       const { frame, isInput } = await retryUntilReady(command, tab, args.waitMs, async () => {
         const frame = await holdElement(tab, selector, "file");
-        return { frame, isInput: await frame.page.holdsFileInput(command.files.length) };
+        return { frame, isInput: await frame.page.controls.holdsFileInput(command.files.length) };
       });
       if (isInput) await action.enter(frame);
       else {
@@ -94,7 +94,7 @@ export const choiceActions = {
       let files: string[] | undefined;
       action.trusted = false;
       await action.send(async () => {
-        files = await frame.page.giveFiles(command.files);
+        files = await frame.page.action.giveFiles(command.files);
       });
       if (files?.length !== command.files.length)
         throw new Failure("state_mismatch", "the input did not take the files", "look at the page");

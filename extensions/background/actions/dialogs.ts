@@ -10,7 +10,7 @@ const PROBE_MS = 500;
 async function requireNoHiddenDialog(tab: Tab): Promise<void> {
   await atMost(
     PROBE_MS,
-    tab.frames.main().then(({ page }) => page.info()),
+    tab.frames.main().then(({ page }) => page.document.info()),
   ).catch((error) => {
     if (hasCode(error, "dialog_open")) throw error;
   });

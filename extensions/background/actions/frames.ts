@@ -22,7 +22,7 @@ async function listFrames(tab: Tab): Promise<FrameInfo[]> {
       name:
         (await reachable
           .find(({ id }) => id === frameId)
-          ?.page.frameName()
+          ?.page.document.frameName()
           .catch(ignore)) || undefined,
       selected: frameId === tab.frames.selected || undefined,
     })),
@@ -32,7 +32,7 @@ async function listFrames(tab: Tab): Promise<FrameInfo[]> {
 async function chosenFrame(tab: Tab, { selector, frameId, name, url }: FrameArgs, isLast: boolean): Promise<Frame> {
   if (selector !== undefined) {
     const parent = await holdElement(tab, parseSelector(selector));
-    return tab.frames.child(parent, await parent.page.heldFrame());
+    return tab.frames.child(parent, await parent.page.target.heldFrame());
   }
   const frames = await listFrames(tab);
   const byUrl = (matches: (address: string) => boolean): FrameInfo[] => frames.filter((frame) => matches(frame.url));

@@ -39,7 +39,7 @@ async function focusOn<Plan>(
     holding(tab, target, kind, (frame) => Promise.all([planIn(frame), aim(frame, true)])),
   );
   command.requireWanted();
-  await Promise.all([action.enter(planned[0]), planned[0].page.focus(then)]);
+  await Promise.all([action.enter(planned[0]), planned[0].page.controls.focus(then)]);
   return planned;
 }
 
@@ -49,22 +49,22 @@ async function enter(action: InputAction, frame: Frame, { route, value, before }
   const { input } = action.tab.driver;
   if (route === "picker") {
     action.trusted = false;
-    return action.send(() => frame.page.setValue(value));
+    return action.send(() => frame.page.controls.setValue(value));
   }
   if (route === "editor") await press(action, frame, parseChord("Mod+A"));
   // Rich editors learn of a new selection from an event that comes with the next frame.
-  if (route === "rich") await frame.page.tick();
+  if (route === "rich") await frame.page.action.tick();
   if (value === "")
     return before === "" && route === "typing" ? undefined : press(action, frame, parseChord("Backspace"));
-  if (route === "editor" && (await frame.page.paste(value))) action.trusted = false;
+  if (route === "editor" && (await frame.page.controls.paste(value))) action.trusted = false;
   else await action.send(() => input.insertText(frame, value));
 }
 
 /** An editor draws only the lines in view, so its whole text is read as it would be copied. */
 async function copyOut(action: InputAction, frame: Frame): Promise<string | undefined> {
   await press(action, frame, parseChord("Mod+A"));
-  await frame.page.tick();
-  const text = await frame.page.copied();
+  await frame.page.action.tick();
+  const text = await frame.page.controls.copied();
   await press(action, frame, parseChord("ArrowRight"));
   // With nothing to select, an editor copies its one empty line.
   return text?.replace(/\r\n/g, "\n").replace(/^\n$/, "");
@@ -77,7 +77,7 @@ function learnSecret({ command, tab }: InputAction, secret: string): void {
 
 async function readBack(action: InputAction, frame: Frame, entry: EntryPlan): Promise<string> {
   await action.settle();
-  const { text: shown, secret } = await frame.page.readText();
+  const { text: shown, secret } = await frame.page.controls.readText();
   // A field may have become a password field as it took the focus.
   if (secret) learnSecret(action, entry.value);
   const holds = (text: string): boolean => holdsValue(entry.value, text, entry.before);
@@ -106,12 +106,13 @@ async function write(
   const text = typed.replace(/\r\n?/g, "\n");
   // Enter and Tab may empty the field or leave it.
   const [firstField = "", ...rest] = text.split(/[\n\t]/);
-  const [frame, plan] = await focusOn(action, args, "field", ({ page }) => page.planTyping(firstField.length));
+  const [frame, plan] = await focusOn(action, args, "field", ({ page }) => page.controls.planTyping(firstField.length));
   if (plan.secret) action.command.session.masker.learn(text, firstField);
   if (text === "") return {};
   await how(frame, text);
   await requireHeard(action, "the text", "keydown", "beforeinput", "input");
-  const after = rest.length || !plan.checkable ? undefined : await frame.page.readText().catch(() => undefined);
+  const after =
+    rest.length || !plan.checkable ? undefined : await frame.page.controls.readText().catch(() => undefined);
   if (after?.secret && after.focused) learnSecret(action, text);
   if (after?.focused && !holdsTyped(plan.before, after.text, text)) {
     const holding = plan.secret ? `${after.text.length} characters` : quote(abridge(after.text, 200));
@@ -135,7 +136,13 @@ function holdsTyped(before: string, after: string, typed: string): boolean {
 export const keyboardActions = {
   fill: ({ value, submit, ...args }, command) =>
     act(command, args, async (action) => {
-      const [frame, entry] = await focusOn(action, args, "field", ({ page }) => page.planEntry(value), "select");
+      const [frame, entry] = await focusOn(
+        action,
+        args,
+        "field",
+        ({ page }) => page.controls.planEntry(value),
+        "select",
+      );
       if (entry.secret) command.session.masker.learn(entry.value, entry.value);
       await enter(action, frame, entry);
       const read = await readBack(action, frame, entry).catch((error) => {

@@ -19,7 +19,9 @@ function notRecording(action: string): Failure {
 /** Lets through what the page has already sent. */
 async function flush(tab: Tab): Promise<void> {
   await atMost(FLUSH_MS, tab.frames.main()).catch(ignore);
-  const flushed = tab.frames.connected.map((frame) => tab.driver.recording.flush?.(frame) ?? frame.page.info());
+  const flushed = tab.frames.connected.map(
+    (frame) => tab.driver.recording.flush?.(frame) ?? frame.page.document.info(),
+  );
   await atMost(FLUSH_MS, Promise.all(flushed)).catch(ignore);
 }
 

@@ -1,13 +1,14 @@
-import type { Point } from "../../page/dom/frames.ts";
 import type { Direction, Scrolled } from "../../page/input/scroll.ts";
 import type { Effects, PointerArgs } from "../../protocol.gen.ts";
 import { Failure } from "../../shared/failure.ts";
+import type { Point } from "../../shared/geometry.ts";
+import type { Button } from "../../shared/input-steps.ts";
 import { parseSelector } from "../../shared/selector.ts";
 import { act, type InputAction } from "../command/act.ts";
 import type { Command, Handlers } from "../command/command.ts";
 import { approach, click, requireLanded, useMouse } from "../command/pointer.ts";
 import { aim, holdAt, holdElement, inputLost, retryOnNavigation, retryUntilReady, toTop } from "../command/targets.ts";
-import type { Button, Spot } from "../tab/driver.ts";
+import type { Spot } from "../tab/driver.ts";
 import type { Frame } from "../tab/engine-port.ts";
 
 /** Libraries begin a drag only after the pointer has travelled, and follow it by its moves. */
@@ -33,7 +34,7 @@ async function pointAt(
 
 /** On Linux, a middle click in a text field pastes what the person last selected. */
 async function refuseMiddlePaste({ command }: InputAction, { frame }: Spot, button?: Button): Promise<void> {
-  if (button === "middle" && (await frame.page.takesPaste()))
+  if (button === "middle" && (await frame.page.controls.takesPaste()))
     command.requireScripts("a middle click here, which may paste,");
 }
 
@@ -68,7 +69,7 @@ async function scrollIn(
 ): Promise<Scrolled> {
   await action.enter(frame);
   action.command.dispatch();
-  const outcome = await frame.page.scroll(direction, amount, held);
+  const outcome = await frame.page.pointing.scroll(direction, amount, held);
   return typeof outcome === "number"
     ? scrollIn(action, await action.tab.frames.child(frame, outcome), direction, amount, false)
     : outcome;
@@ -116,14 +117,14 @@ export const pointerActions = {
       const target = selector === undefined ? undefined : parseSelector(selector);
       const frame = await retryUntilReady(command, tab, args.waitMs, async () => {
         const found = target ? await holdElement(tab, target) : await tab.frames.current();
-        if (target) await found.page.requireVisible();
+        if (target) await found.page.pointing.requireVisible();
         return found;
       });
       action.trusted = false;
       if (direction || !target) return scrollIn(action, frame, direction ?? "down", amount, target !== undefined);
       await action.enter(frame);
       command.dispatch();
-      return frame.page.reveal();
+      return frame.page.pointing.reveal();
     }),
 
   drag: ({ from, to, ...args }, command) =>
@@ -133,7 +134,7 @@ export const pointerActions = {
       const aimAtTarget = async (): Promise<Spot> => aim(await holdElement(tab, target), false);
       await retryUntilReady(command, tab, args.waitMs, aimAtTarget);
       const start = await approach(action, { ...args, selector: source, mustBeEnabled: true });
-      await start.frame.page.guard("press");
+      await start.frame.page.action.guard("press");
       await action.send(() => useMouse(action, start, [{ type: "down" }]));
       let end = start;
       try {
@@ -146,7 +147,7 @@ export const pointerActions = {
         await action.send(() => useMouse(action, nudged, [{ type: "move" }]));
         const frame = await holdElement(tab, target);
         // What is being dragged may now lie over the target.
-        const box = await frame.page.revealedCentre();
+        const box = await frame.page.pointing.revealedCentre();
         const [point = box] = await toTop(frame, [box]);
         await carry(action, nudged.top, point);
         end = await spotAt(action, point);

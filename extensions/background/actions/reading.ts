@@ -1,4 +1,4 @@
-import type { Reading } from "../../page/engine.ts";
+import type { Reading } from "../../page/reading.ts";
 import type { OnTab, Paging, Waiting } from "../../protocol.gen.ts";
 import { Failure, hasCode } from "../../shared/failure.ts";
 import { parseSelector } from "../../shared/selector.ts";
@@ -19,7 +19,7 @@ type Place = { url: string; title: string };
 
 async function placeOf(tab: Tab): Promise<Place> {
   try {
-    const { url, title } = await (await tab.frames.main()).page.info();
+    const { url, title } = await (await tab.frames.main()).page.document.info();
     return { url, title };
   } catch (error) {
     if (!hasCode(error, "restricted_tab")) throw error;
@@ -39,7 +39,7 @@ async function readPage(
   const key = JSON.stringify([reading, selector, tab.frames.selected]);
   const open = async (): Promise<Reader> => {
     const frame = selector ? await holdElement(tab, selector) : await tab.frames.current();
-    if (!selector) await atMost(PARSE_MS, frame.page.loaded("domcontentloaded"));
+    if (!selector) await atMost(PARSE_MS, frame.page.document.loaded("domcontentloaded"));
     return new Reader(key, frame, async function* (wanted) {
       if (selector) await holdElement(tab, selector);
       yield* linesOf(frame, reading, wanted, { scoped: selector !== undefined });
@@ -99,7 +99,7 @@ export const readingActions = {
     const tab = command.tab(args);
     return retryOnNavigation(command, tab, async () => ({
       ...(await placeOf(tab)),
-      ...(await (await tab.frames.current()).leasing(INVENTORY_REFS).inventory()),
+      ...(await (await tab.frames.current()).leasing(INVENTORY_REFS).reads.inventory()),
     }));
   },
 
@@ -108,8 +108,8 @@ export const readingActions = {
     const selector = parseSelector(args.selector ?? ":root");
     const read = async (): Promise<unknown> => {
       if (property === "title" || property === "url") return (await placeOf(tab))[property];
-      if (property === "count") return inFrameOf(tab, selector, ({ page }) => page.count(selector));
-      return holding(tab, selector, undefined, ({ page }) => page.property(property, attribute));
+      if (property === "count") return inFrameOf(tab, selector, ({ page }) => page.target.count(selector));
+      return holding(tab, selector, undefined, ({ page }) => page.target.property(property, attribute));
     };
     return { value: await retryUntilReady(command, tab, args.waitMs, read) };
   },
@@ -117,7 +117,7 @@ export const readingActions = {
   async is({ property, ...args }, command) {
     const tab = command.tab(args);
     const selector = parseSelector(args.selector);
-    const read = (): Promise<boolean> => holding(tab, selector, undefined, ({ page }) => page.state(property));
+    const read = (): Promise<boolean> => holding(tab, selector, undefined, ({ page }) => page.target.state(property));
     if (property !== "visible") return { value: await retryUntilReady(command, tab, args.waitMs, read) };
     // What is not there is not visible, and waiting for it would only delay that answer.
     const value = await retryUntilReady(command, tab, command.wasGiven("waitMs") ? args.waitMs : 0, read).catch(

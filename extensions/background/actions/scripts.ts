@@ -68,6 +68,6 @@ export const scriptActions = {
     const tab = command.tab(args);
     const frame = await retryOnNavigation(command, tab, () => tab.frames.current());
     command.dispatch();
-    return frame.page.storage(args);
+    return frame.page.document.storage(args);
   },
 } satisfies Partial<Handlers>;

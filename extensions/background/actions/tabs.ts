@@ -60,7 +60,7 @@ async function borrow(session: Session, found: chrome.tabs.Tab): Promise<FoundTa
 
 /** No browser tells of a dialog that opened before the tab was held. */
 async function responds(tab: Tab): Promise<boolean> {
-  const answered = tab.frames.main().then(({ page }) => page.responds());
+  const answered = tab.frames.main().then(({ page }) => page.document.responds());
   const outcome = answered.then(
     () => true,
     (error) => !hasCode(error, "dialog_open"),

@@ -15,7 +15,7 @@ import { runScript } from "./scripts.ts";
 type Condition = () => Promise<boolean>;
 
 async function shows(tab: Tab, selector: Selector): Promise<boolean> {
-  return inFrameOf(tab, selector, ({ page }) => page.shows(selector));
+  return inFrameOf(tab, selector, ({ page }) => page.target.shows(selector));
 }
 
 /** Text counts wherever a snapshot would show it: with no frame selected, in any frame. */
@@ -27,7 +27,7 @@ async function showsText(tab: Tab, text: string): Promise<boolean> {
     (await tab.frames.list()).filter(({ frameId }) => frameId !== MAIN_FRAME),
   );
   const found = await Promise.all(
-    children.map((frame) => atMost(CHILD_FRAME_MS, frame.page.shows(selector)).catch(ignore)),
+    children.map((frame) => atMost(CHILD_FRAME_MS, frame.page.target.shows(selector)).catch(ignore)),
   );
   return found.includes(true);
 }
@@ -44,7 +44,7 @@ function conditionFor(args: WaitArgs, tab: Tab, command: Command): [string, Cond
   if (load !== undefined) {
     const loaded = async (): Promise<boolean> => {
       if (tab.navigating) return false;
-      await (await tab.frames.current()).page.loaded(load);
+      await (await tab.frames.current()).page.document.loaded(load);
       return true;
     };
     return [`the ${load} event`, loaded];

@@ -2,10 +2,10 @@
 
 import type { Download, Effects, Input } from "../../protocol.gen.ts";
 import { hasCode } from "../../shared/failure.ts";
+import type { DialogAnswer } from "../../shared/input-steps.ts";
 import { blocked } from "../../shared/sites.ts";
 import { atMost, Deadline, ignore } from "../../shared/time.ts";
 import { ActionEvents } from "../tab/action-events.ts";
-import type { DialogAnswer } from "../tab/driver.ts";
 import { DocumentGone, type Frame, MAIN_FRAME } from "../tab/engine-port.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { Command } from "./command.ts";
@@ -61,7 +61,7 @@ export class InputAction {
   async confirms(...events: string[]): Promise<boolean> {
     await this.settle();
     if (!this.arrived(...events))
-      await Promise.all([...this.entered].map(({ page }) => page.responds().catch(unlessDocumentGone)));
+      await Promise.all([...this.entered].map(({ page }) => page.document.responds().catch(unlessDocumentGone)));
     return this.arrived(...events);
   }
 
@@ -70,7 +70,7 @@ export class InputAction {
     if (this.entered.has(frame)) return;
     this.entered.add(frame);
     this.tab.driver.dialogs.expect?.(frame, this.watch.answer ?? { accept: false });
-    await frame.page.beginAction(this.options.observe).catch((error) => {
+    await frame.page.action.begin(this.options.observe).catch((error) => {
       // An earlier call of the same message failed, so this one did not run.
       if (!(error instanceof DocumentGone || hasCode(error, "dialog_open"))) this.entered.delete(frame);
       throw error;
@@ -104,7 +104,7 @@ export class InputAction {
       this.unsettled = 0;
       const ticks = await atMost(
         budget.left,
-        Promise.all(live.map((frame) => frame.page.tick(sinceInput).catch(unlessDocumentGone))),
+        Promise.all(live.map((frame) => frame.page.action.tick(sinceInput).catch(unlessDocumentGone))),
       );
       if (!ticks) return;
       const leaving = ticks.map((tick, index) =>
@@ -132,7 +132,7 @@ export class InputAction {
 
   private async settleInNewDocument(budget: Deadline): Promise<void> {
     const parsed = async (): Promise<boolean> => {
-      await (await this.tab.frames.main()).page.loaded("domcontentloaded");
+      await (await this.tab.frames.main()).page.document.loaded("domcontentloaded");
       return true;
     };
     this.settled =
@@ -175,7 +175,7 @@ export class InputAction {
       const room = observe ? Math.max(1, CHANGES_LIMIT - MORE_CHANGES.length - 1 - (lines?.join("\n").length ?? 0)) : 0;
       const ending = frame
         .leasing(Math.ceil(room / SHORTEST_LINE))
-        .endAction(room)
+        .action.end(room)
         .catch(ignore);
       const report = await atMost(Math.min(SETTLE_MS, this.command.deadline.left / 2), ending);
       if (frame.id === MAIN_FRAME && !this.watch.committed) url = report?.url;

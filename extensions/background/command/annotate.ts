@@ -1,5 +1,7 @@
 // Draws refs onto a finished picture, so that the page itself is never touched.
-import type { Box, Label } from "../../page/read/picture.ts";
+
+import type { Label } from "../../page/read/picture.ts";
+import type { Box } from "../../shared/geometry.ts";
 import { ignore } from "../../shared/time.ts";
 import type { Shot } from "../tab/driver.ts";
 import type { Frame } from "../tab/engine-port.ts";
@@ -26,7 +28,7 @@ export async function boxesToTop(frame: Frame, boxes: Box[]): Promise<Box[]> {
 
 /** The controls of a frame and the frames inside it, with boxes in the top viewport. */
 export async function labelsIn(frame: Frame, wholePage: boolean): Promise<Label[]> {
-  const { labels, frames } = await frame.leasing(REFS_PER_FRAME).labels(wholePage);
+  const { labels, frames } = await frame.leasing(REFS_PER_FRAME).reads.labels(wholePage);
   const boxes = await boxesToTop(
     frame,
     labels.map(({ box }) => box),

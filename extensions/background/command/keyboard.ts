@@ -1,7 +1,7 @@
 // The keyboard: chords and text as key events, with the modifiers that are held between actions.
 
+import type { KeyStep } from "../../shared/input-steps.ts";
 import { type Chord, editCommand, isModifier, type Key, keyNamed, underShift } from "../../shared/keys.ts";
-import type { KeyStep } from "../tab/driver.ts";
 import type { Frame } from "../tab/engine-port.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { InputAction } from "./act.ts";

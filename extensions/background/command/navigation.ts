@@ -121,7 +121,7 @@ async function rendered(command: Command, tab: Tab, watch: ActionEvents): Promis
     seen = watch.requestsBegun;
     const page = (await atMost(budget.left, tab.frames.main().catch(ignore)))?.page;
     await tab.until(() => !isFetching(), budget.left);
-    if (page) await atMost(budget.left, page.tick().catch(ignore));
+    if (page) await atMost(budget.left, page.action.tick().catch(ignore));
   }
 }
 
@@ -135,11 +135,11 @@ async function loadedPage(command: Command, tab: Tab): Promise<Partial<NavigateR
   const read = async (): Promise<Partial<NavigateResult>> => {
     const frame = await tab.frames.main();
     const { page } = frame;
-    const loaded = page.infoWhenLoaded();
+    const loaded = page.document.infoWhenLoaded();
     loaded.catch(ignore);
-    await Promise.all([page.loaded("domcontentloaded"), atMost(LOAD_MS, tab.filter.hiding)]);
+    await Promise.all([page.document.loaded("domcontentloaded"), atMost(LOAD_MS, tab.filter.hiding)]);
     const { readyState, interrupted, ...info } =
-      (await atMost(Math.min(LOAD_MS, command.deadline.left / 2), loaded)) ?? (await page.info());
+      (await atMost(Math.min(LOAD_MS, command.deadline.left / 2), loaded)) ?? (await page.document.info());
     // A script that redirects cuts the parsing short; the page that it leads to is the one to report.
     if (interrupted) await tab.until(() => frame.gone || tab.navigating, ABORT_GRACE_MS);
     await tab.until(() => frame.gone || !tab.navigating, interrupted ? command.deadline.left / 2 : LOAD_MS);

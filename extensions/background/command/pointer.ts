@@ -1,9 +1,11 @@
 // The mouse: bringing it to rest on an element, pressing it, and checking that the press landed.
-import type { ControlKind } from "../../page/engine.ts";
+
+import type { ControlKind } from "../../page/target.ts";
 import { Failure } from "../../shared/failure.ts";
+import type { Button, MouseStep } from "../../shared/input-steps.ts";
 import type { Modifier } from "../../shared/keys.ts";
 import type { Selector } from "../../shared/selector.ts";
-import type { Button, MouseStep, Spot } from "../tab/driver.ts";
+import type { Spot } from "../tab/driver.ts";
 import { MAIN_FRAME } from "../tab/engine-port.ts";
 import type { InputAction } from "./act.ts";
 import { aim, holding, inputLost, NotYet, retryUntilReady } from "./targets.ts";
@@ -109,7 +111,7 @@ export async function click(
   ]);
   const { notices } = action.watch;
   for (let aims = 1, at = spot; ; aims++) {
-    if (target && !guarded.delete(at)) await at.frame.page.guard();
+    if (target && !guarded.delete(at)) await at.frame.page.action.guard();
     await action.send(() => useMouse(action, at, motions.flat(), grip));
     const unsent = notices.findIndex((notice) => "unsent" in notice);
     if (unsent < 0 || !target || aims === AIMS) break;

@@ -61,7 +61,7 @@ export class Tracer {
     const { frames } = frame.tab;
     const path: string[] = [];
     for (let seat = await frames.seatOf(frame); seat; seat = await frames.seatOf(seat.parent)) {
-      const selector = await seat.parent.page.frameSelector(seat.token);
+      const selector = await seat.parent.page.target.frameSelector(seat.token);
       if (!selector) return;
       path.unshift(this.session.masker.mask(selector));
     }

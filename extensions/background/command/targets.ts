@@ -1,8 +1,8 @@
 // Finding an action's element, in whichever frame it is, and waiting for it to be ready.
 
-import type { Point } from "../../page/dom/frames.ts";
-import type { ControlKind } from "../../page/engine.ts";
+import type { ControlKind } from "../../page/target.ts";
 import { Failure, hasCode } from "../../shared/failure.ts";
+import type { Point } from "../../shared/geometry.ts";
 import type { Selector } from "../../shared/selector.ts";
 import { atMost, Deadline, ignore, sleep } from "../../shared/time.ts";
 import type { Spot } from "../tab/driver.ts";
@@ -26,9 +26,9 @@ export class NotYet extends Error {}
 export async function nextChange(tab: Tab): Promise<void> {
   const frame = tab.frames.connected.find(({ id }) => id === tab.frames.selected);
   const mutated = frame
-    ? frame.page
+    ? frame.page.action
         .tick()
-        .then(() => frame.page.nextMutation())
+        .then(() => frame.page.action.nextMutation())
         .catch(ignore)
     : sleep(BREATH_MS);
   await Promise.all([atMost(RECHECK_MS, mutated), sleep(BREATH_MS)]);
@@ -70,7 +70,7 @@ export async function inFrameOf<T>(tab: Tab, selector: Selector, work: (frame: F
     return work(frame);
   }
   const claim = (frame: Frame): Promise<string | undefined> =>
-    frame.page.claimRef(query.number, tracer?.needs(selector) === true);
+    frame.page.target.claimRef(query.number, tracer?.needs(selector) === true);
   // Most refs are the main frame's, so the work is sent along with the question.
   const main = await tab.frames.main();
   const [claimed, worked] = await Promise.allSettled([claim(main), work(main)]);
@@ -106,7 +106,7 @@ export function holding<T>(
   then: (frame: Frame) => Promise<T>,
 ): Promise<T> {
   return inFrameOf(tab, selector, async (frame) => {
-    const held = frame.leasing(selector.query.kind === "ref" ? 0 : REFS_FOR_MATCHES).hold(selector, kind);
+    const held = frame.leasing(selector.query.kind === "ref" ? 0 : REFS_FOR_MATCHES).target.hold(selector, kind);
     const [first, second] = await Promise.allSettled([held, then(frame)]);
     if (first.status === "rejected") throw first.reason;
     tracerOf(tab)?.holds(first.value.secret);
@@ -122,7 +122,7 @@ export function holdElement(tab: Tab, selector: Selector, kind?: ControlKind): P
 /** The frame that has the keyboard focus, holding the focused element. */
 export async function holdFocused(tab: Tab): Promise<Frame> {
   for (let frame = await tab.frames.main(); ; ) {
-    const { token, secret } = await frame.page.holdFocused();
+    const { token, secret } = await frame.page.target.holdFocused();
     tracerOf(tab)?.holds(secret);
     if (!token) return frame;
     frame = await tab.frames.child(frame, token);
@@ -132,7 +132,11 @@ export async function holdFocused(tab: Tab): Promise<Frame> {
 /** The spot at a point of the viewport, holding the element there. */
 export async function holdAt(tab: Tab, top: Point): Promise<Spot> {
   const spot = { frame: await tab.frames.main(), local: top, top };
-  for (let inner = await spot.frame.page.holdAt(top); inner; inner = await spot.frame.page.holdAt(inner.point)) {
+  for (
+    let inner = await spot.frame.page.target.holdAt(top);
+    inner;
+    inner = await spot.frame.page.target.holdAt(inner.point)
+  ) {
     spot.frame = await tab.frames.child(spot.frame, inner.token);
     spot.local = inner.point;
   }
@@ -151,11 +155,11 @@ export interface Aimed extends Spot {
 
 /** Scrolls the held element into view and finds a spot on it that nothing covers, in its frame or any around it. */
 export async function aim(frame: Frame, mustBeEnabled: boolean, guardedAt?: string): Promise<Aimed> {
-  const { x, y, ...state } = await frame.page.aim(mustBeEnabled, guardedAt);
+  const { x, y, ...state } = await frame.page.pointing.aim(mustBeEnabled, guardedAt);
   const aimed = { frame, local: { x, y }, top: { x, y }, ...state };
   const { frames } = frame.tab;
   for (let seat = await frames.seatOf(frame); seat; seat = await frames.seatOf(seat.parent)) {
-    const outer = await seat.parent.page.aimThrough(seat.token, aimed.top);
+    const outer = await seat.parent.page.pointing.aimThrough(seat.token, aimed.top);
     aimed.top = { x: outer.x, y: outer.y };
     aimed.place += ` ${outer.place}`;
     aimed.animating ||= outer.animating;
@@ -167,7 +171,7 @@ export async function aim(frame: Frame, mustBeEnabled: boolean, guardedAt?: stri
 /** Maps points from a frame's viewport to the top one's. */
 export async function toTop(frame: Frame, points: Point[]): Promise<Point[]> {
   const seat = await frame.tab.frames.seatOf(frame);
-  return seat ? toTop(seat.parent, await seat.parent.page.outOfFrame(seat.token, points)) : points;
+  return seat ? toTop(seat.parent, await seat.parent.page.pointing.outOfFrame(seat.token, points)) : points;
 }
 
 export function inputLost(what: string): Failure {

@@ -94,7 +94,7 @@ function drawLayer(tab: Tab, ended?: ActionName): void {
     };
   };
   const draw = (frame: Frame): void => {
-    const layer = frame.remote<Layer>();
+    const layer = frame.addition<Layer>("layer");
     if (wanted && ended) layer.draw(activityOf(ended)).catch(ignore);
     layer.draw(wanted ? activityOf(tab.action) : undefined).catch(ignore);
   };
@@ -112,7 +112,7 @@ function drawLayer(tab: Tab, ended?: ActionName): void {
 
 /** Runs a capture with the layer out of sight. */
 export async function withoutLayer<T>(tab: Tab, capture: () => Promise<T>): Promise<T> {
-  const layer = (await tab.frames.main().catch(ignore))?.remote<Layer>();
+  const layer = (await tab.frames.main().catch(ignore))?.addition<Layer>("layer");
   await layer?.conceal(true);
   try {
     return await capture();

@@ -1,6 +1,6 @@
 import type { Notice } from "../../page/input/input-monitor.ts";
 import type { Dialog } from "../../protocol.gen.ts";
-import type { DialogAnswer } from "./driver.ts";
+import type { DialogAnswer } from "../../shared/input-steps.ts";
 import type { Tab } from "./tab.ts";
 
 /** Chrome names the error; Firefox gives its number. */

@@ -1,9 +1,9 @@
 // The boundary between shared code and a browser. Each browser implements these; nothing else differs.
 
-import type { Point } from "../../page/dom/frames.ts";
-import type { Box, Geometry } from "../../page/read/picture.ts";
+import type { Geometry } from "../../page/read/picture.ts";
 import type { CDPMessage, CdpArgs, EmulateArgs, HistoryEntry, SaveAsPdfArgs } from "../../protocol.gen.ts";
-import type { Key, Modifier } from "../../shared/keys.ts";
+import type { Box, Point } from "../../shared/geometry.ts";
+import type { DialogAnswer, KeyStep, MouseStep } from "../../shared/input-steps.ts";
 import type { Sites } from "../../shared/sites.ts";
 import type { Send } from "../connection/link.ts";
 import type { Frame } from "./engine-port.ts";
@@ -61,32 +61,11 @@ export interface TabDriver {
   hear?(message: unknown): void;
 }
 
-export type Button = "left" | "middle" | "right";
-
 /** One place, in the coordinates of its own frame and of the top one. */
 export interface Spot {
   frame: Frame;
   local: Point;
   top: Point;
-}
-
-export interface MouseStep {
-  /** A move that need not wait for the next frame. */
-  hurried?: boolean;
-  type: "move" | "down" | "up" | "wheel";
-  button: Button;
-  /** The buttons that are down after this step. */
-  held: Button[];
-  modifiers: Modifier[];
-  clicks: number;
-  delta?: Point;
-}
-
-export interface KeyStep {
-  type: "down" | "up";
-  key: Key;
-  /** The modifiers that are down after this step. */
-  modifiers: Modifier[];
 }
 
 export interface Input {
@@ -130,11 +109,6 @@ export interface Scripts {
   /** Whether a script sent while the tab navigates is held back, and then run in whatever page comes next. */
   readonly heldByNavigation: boolean;
   contextOf?(frame: Frame): Promise<number | undefined>;
-}
-
-export interface DialogAnswer {
-  accept: boolean;
-  promptText?: string;
 }
 
 export interface Dialogs {

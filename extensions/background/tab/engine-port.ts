@@ -1,6 +1,6 @@
 // The connection to the page engine in one document.
-import type { Engine } from "../../page/engine.ts";
-import type { Answer, Call, PageMessage } from "../../page/serve.ts";
+import type { EngineParts } from "../../page/engine.ts";
+import type { Additions, Answer, Call, PageMessage, Request } from "../../page/serve.ts";
 import { Failure, messageOf } from "../../shared/failure.ts";
 import type { Tab } from "./tab.ts";
 
@@ -21,10 +21,12 @@ export class DocumentGone extends Failure {
   }
 }
 
+export type RemoteEngine = { [Part in keyof EngineParts]: Remote<EngineParts[Part]> };
+
 export const MAIN_FRAME = 0;
 
 export class Frame {
-  readonly page = this.remote<Engine>();
+  readonly page = this.leasing(0);
   gone = false;
   private readonly pending = new Map<number, PromiseWithResolvers<Answer>>();
   private readonly stopListening: () => void;
@@ -72,22 +74,25 @@ export class Frame {
   }
 
   /** The engine, allowed to give out up to `count` new refs in each call. */
-  leasing(count: number): Remote<Engine> {
-    return this.remote<Engine>(count);
+  leasing(count: number): RemoteEngine {
+    return new Proxy({}, { get: (_, part: keyof EngineParts) => this.remote(part, count) }) as RemoteEngine;
   }
 
-  /** The engine, or a browser's additions to it. */
-  remote<T>(refCount = 0): Remote<T> {
+  /** The activity layer, or the driver's own part in the page. */
+  addition<T>(name: keyof Additions): Remote<T> {
+    return this.remote(name, 0);
+  }
+
+  private remote<T>(part: Call["part"], refCount: number): Remote<T> {
     const get =
       (_: object, method: string): ((...parameters: unknown[]) => Promise<unknown>) =>
       (...parameters) =>
-        this.tab.interruptible(this.call(method, parameters, refCount));
+        this.tab.interruptible(this.call({ id: ++this.lastCall, part, method, parameters }, refCount));
     return new Proxy({}, { get }) as Remote<T>;
   }
 
-  private async call(method: string, parameters: unknown[], refCount: number): Promise<unknown> {
+  private async call(call: Call, refCount: number): Promise<unknown> {
     if (this.gone) throw new DocumentGone();
-    const call: Call = { id: ++this.lastCall, method, parameters };
     const answered = Promise.withResolvers<Answer>();
     this.pending.set(call.id, answered);
     if (this.outbox.push({ call, refCount }) === 1) queueMicrotask(() => this.flush());
@@ -110,9 +115,9 @@ export class Frame {
     for (const { call } of batch.reverse()) if (call.lease) await refNumbers.settle(call.lease, call.lease.next);
   }
 
-  private post(calls: Call[]): boolean {
+  private post(request: Request): boolean {
     try {
-      if (!this.gone) this.port.postMessage(calls);
+      if (!this.gone) this.port.postMessage(request);
     } catch {
       this.drop();
     }
@@ -121,7 +126,7 @@ export class Frame {
 
   /** Has the engine stop watching the page. */
   close(): void {
-    this.post([{ id: 0, method: "close", parameters: [] }]);
+    this.post("close");
     this.drop();
   }
 

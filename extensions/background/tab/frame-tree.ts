@@ -42,7 +42,7 @@ export class FrameTree {
       });
       const { sites } = this.tab.session;
       // A borrowed tab can hold documents from before any rule applied to it.
-      const url = sites && (await frame.page.info()).url;
+      const url = sites && (await frame.page.document.info()).url;
       if (url && !allows(sites, url)) {
         frame.close();
         throw blocked(url);
@@ -117,10 +117,10 @@ export class FrameTree {
     const children = await this.reachable(
       (await this.list()).filter(({ parentFrameId }) => parentFrameId === parent.id),
     );
-    const seats = await parent.page.childSeats();
+    const seats = await parent.page.document.childSeats();
     const seatOne = async (child: Frame): Promise<void> => {
       const byId = seats.find(({ seat }) => seat === `frame ${child.id}`)?.seat;
-      const own = byId ?? (await atMost(CHILD_FRAME_MS, child.page.ownSeat()).catch(ignore));
+      const own = byId ?? (await atMost(CHILD_FRAME_MS, child.page.document.ownSeat()).catch(ignore));
       const token = seats.find(({ seat }) => seat === own)?.token;
       if (token !== undefined) this.seats.set(child.id, { parent, token });
     };

@@ -1,7 +1,7 @@
 // Joins the output of a document and the frames inside it into one text, and cuts that into pages.
 
-import type { Reading } from "../../page/engine.ts";
 import type { Piece } from "../../page/read/cursor.ts";
+import type { Reading } from "../../page/reading.ts";
 import { Failure, hasCode } from "../../shared/failure.ts";
 import { wholeCharacters } from "../../shared/text.ts";
 import { atMost } from "../../shared/time.ts";
@@ -24,8 +24,8 @@ export async function* linesOf(
   { scoped = false, depth = 0 } = {},
 ): AsyncGenerator<string[], void> {
   const size = (): number => Math.max(1, Math.min(PIECE, wanted()));
-  const first = await frame.leasing(refsFor(size())).beginReading(reading, scoped, depth, size());
-  for (let piece: Piece = first; ; piece = await frame.leasing(refsFor(size())).readOn(first.cursor, size())) {
+  const first = await frame.leasing(refsFor(size())).reads.begin(reading, scoped, depth, size());
+  for (let piece: Piece = first; ; piece = await frame.leasing(refsFor(size())).reads.next(first.cursor, size())) {
     yield piece.lines;
     if (piece.frame) yield* childLines(frame, piece.frame, reading, wanted);
     if (piece.state === "lost") throw new PlaceLost();
@@ -42,7 +42,7 @@ async function* childLines(
   const unreadable = reading.kind === "search" ? [] : [`${"  ".repeat(depth)}… this frame cannot be read`];
   try {
     const child = await parent.tab.frames.child(parent, token);
-    if (await atMost(CHILD_FRAME_MS, child.page.info())) yield* linesOf(child, reading, wanted, { depth });
+    if (await atMost(CHILD_FRAME_MS, child.page.document.info())) yield* linesOf(child, reading, wanted, { depth });
     else yield unreadable;
   } catch (error) {
     if (parent.gone) throw new DocumentGone();

@@ -1,11 +1,12 @@
-import type { Point } from "../../page/dom/frames.ts";
 import type { ActionName, Dialog, EmulateArgs } from "../../protocol.gen.ts";
 import { Failure } from "../../shared/failure.ts";
+import type { Point } from "../../shared/geometry.ts";
+import type { Button } from "../../shared/input-steps.ts";
 import type { Modifier } from "../../shared/keys.ts";
 import { allows } from "../../shared/sites.ts";
 import { atMost, ignore } from "../../shared/time.ts";
 import type { ActionEvents } from "./action-events.ts";
-import { type Button, driver, type TabDriver } from "./driver.ts";
+import { driver, type TabDriver } from "./driver.ts";
 import { MAIN_FRAME } from "./engine-port.ts";
 import { Filter } from "./filter.ts";
 import { FrameTree } from "./frame-tree.ts";

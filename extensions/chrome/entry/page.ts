@@ -12,6 +12,7 @@ if (!(DOCUMENT_KEY in globalThis)) {
   usePlatform({
     shadowRoot: (element) =>
       (element instanceof HTMLElement ? chrome.dom.openOrClosedShadowRoot(element) : null) ?? null,
+    isDownload: ({ downloadRequest }) => downloadRequest !== null,
     async nextFrame() {
       await new Promise((resolve) => {
         requestAnimationFrame(resolve);
@@ -29,5 +30,5 @@ if (!(DOCUMENT_KEY in globalThis)) {
       return new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true });
     },
   });
-  chrome.runtime.onConnect.addListener(server(() => [new ChromeExtras(), new Layer()]));
+  chrome.runtime.onConnect.addListener(server(() => ({ driver: new ChromeExtras(), layer: new Layer() })));
 }

@@ -1,9 +1,10 @@
 // What a browser does with a key that the page did not cancel.
-import type { KeyStep } from "../../background/tab/driver.ts";
+
 import { is, lineage } from "../../page/dom/tree.ts";
 import { type Direction, paneFor, scrollPane, scrolls } from "../../page/input/scroll.ts";
 import { announceEdit } from "../../page/input/text-entry.ts";
 import { isField, PICKED_TYPES, takesText } from "../../page/semantics/states.ts";
+import type { KeyStep } from "../../shared/input-steps.ts";
 import { editCommand, textOf } from "../../shared/keys.ts";
 import { caretMoveFor, moveCaret } from "./caret.ts";
 import { commitEdit, moveFocus, radioGroup, tabToNext } from "./focus.ts";

@@ -1,5 +1,5 @@
-import type { KeyStep } from "../../background/tab/driver.ts";
 import { focusedElement } from "../../page/dom/tree.ts";
+import type { KeyStep } from "../../shared/input-steps.ts";
 import { type Modifier, textOf } from "../../shared/keys.ts";
 import { reportFocus } from "./focus.ts";
 import { keyDownDefault, keyUpDefault } from "./key-defaults.ts";

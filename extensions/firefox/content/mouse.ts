@@ -1,10 +1,11 @@
 // The events of a mouse, in a browser's order, and the default actions that synthetic ones do not have.
-import type { Button, MouseStep } from "../../background/tab/driver.ts";
-import type { Point } from "../../page/dom/frames.ts";
+
 import { elementAt, is, lineage, within } from "../../page/dom/tree.ts";
 import { scrollPane, scrolls } from "../../page/input/scroll.ts";
 import { announceEdit } from "../../page/input/text-entry.ts";
 import { isField } from "../../page/semantics/states.ts";
+import type { Point } from "../../shared/geometry.ts";
+import type { Button, MouseStep } from "../../shared/input-steps.ts";
 import { CAPTURE, type DriverReport } from "../channel.ts";
 import { Drag } from "./drag.ts";
 import { focusableAround, moveFocus, reportFocus } from "./focus.ts";

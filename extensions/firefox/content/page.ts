@@ -1,10 +1,10 @@
 // Firefox's additions to the page engine: synthetic input, and the link to the hooks.
-import type { DialogAnswer, KeyStep, MouseStep } from "../../background/tab/driver.ts";
-import type { Point } from "../../page/dom/frames.ts";
+import type { ActionWatch } from "../../page/action-watch.ts";
 import { nextTask } from "../../page/dom/platform.ts";
-import { WILL_PRESS } from "../../page/input/input-monitor.ts";
 import type { Extras } from "../../page/serve.ts";
 import { Failure } from "../../shared/failure.ts";
+import type { Point } from "../../shared/geometry.ts";
+import type { DialogAnswer, KeyStep, MouseStep } from "../../shared/input-steps.ts";
 import { type DriverReport, hookStatus, onReport, tellHooks } from "../channel.ts";
 import { ConsoleRelay } from "./console-relay.ts";
 import { followFocus } from "./focus.ts";
@@ -21,7 +21,10 @@ export class FirefoxPage implements Extras {
   private dispatching = false;
   private wasUsed = false;
 
-  constructor(private readonly report: (message: DriverReport) => void) {
+  constructor(
+    private readonly report: (message: DriverReport) => void,
+    private readonly watch: ActionWatch,
+  ) {
     const { signal } = this.closing;
     this.pointer = new Mouse(signal, report);
     followFocus(signal);
@@ -82,8 +85,7 @@ export class FirefoxPage implements Extras {
 
   async mouse(point: Point, steps: MouseStep[]): Promise<void> {
     this.wasUsed ||= steps.some(({ type }) => type === "down");
-    const question = new MouseEvent(WILL_PRESS, { cancelable: true, clientX: point.x, clientY: point.y });
-    if (steps[0]?.type === "down" && !dispatchEvent(question)) return;
+    if (steps[0]?.type === "down" && !this.watch.mayPress(point)) return;
     for (const step of steps) await this.asOwnTask(() => this.pointer.perform(point, step));
     // A real move takes a frame, and by that the background tells whether the target holds still.
     if (steps.every(({ type }) => type === "move")) this.dispatch(() => tellHooks({ tick: true }));

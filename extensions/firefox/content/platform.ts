@@ -21,6 +21,9 @@ export const firefoxPlatform: Platform = {
 
   isDeparting: () => hookStatus().departing,
 
+  // Firefox does not mark a download as one, but data made in the page is hardly ever anything else.
+  isDownload: ({ downloadRequest, destination }) => downloadRequest !== null || /^(blob|data):/.test(destination.url),
+
   async nextFrame() {
     await nextTask();
     for (let looks = 0; looks < REQUEST_LOOKS && hookStatus().requests > 0; looks++) await pause(REQUEST_MS);

@@ -9,5 +9,7 @@ const INJECTED = "omwInjected";
 if (!(INJECTED in globalThis)) {
   Reflect.set(globalThis, INJECTED, true);
   usePlatform(firefoxPlatform);
-  chrome.runtime.onConnect.addListener(server((tellDriver) => [new FirefoxPage(tellDriver), new Layer()]));
+  chrome.runtime.onConnect.addListener(
+    server((tellDriver, { action }) => ({ driver: new FirefoxPage(tellDriver, action), layer: new Layer() })),
+  );
 }

@@ -1,5 +1,5 @@
 // What omw changes in the page's own world, since Firefox has no debugger to tell it of dialogs, popups and requests.
-import type { DialogAnswer } from "../../background/tab/driver.ts";
+import type { DialogAnswer } from "../../shared/input-steps.ts";
 import { CAPTURE, type HookReport, onCommand, tellContent } from "../channel.ts";
 import { Clock } from "./clock.ts";
 import { hookConsole } from "./console.ts";

@@ -1,14 +1,10 @@
 // This document's child frames: which element holds which, and how points map between them.
 
 import { Failure } from "../../shared/failure.ts";
+import type { Point } from "../../shared/geometry.ts";
 import { queryPiercing } from "./css.ts";
 import { platform } from "./platform.ts";
 import { lineage } from "./tree.ts";
-
-export interface Point {
-  x: number;
-  y: number;
-}
 
 /** Where a frame sits in its parent: its index in `window.frames`, or, inside a shadow root, its token. Or just its id. */
 export type Seat = `index ${number}` | `token ${number}` | `frame ${number}`;

@@ -6,6 +6,8 @@ export interface Platform {
   frameId?(element: Element): number;
   /** Whether the document has asked to go elsewhere, where the background hears of that late. */
   isDeparting?(): boolean;
+  /** Whether a navigation will save a file, and leave the document as it is. */
+  isDownload(navigation: NavigateEvent): boolean;
   /** Resolves once the page has run its next frame, also in a background tab. */
   nextFrame(): Promise<void>;
   /** Calls back as the next frame begins, where a background tab has frames of its own. */

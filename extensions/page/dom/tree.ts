@@ -58,6 +58,11 @@ export function is<Tag extends keyof HTMLElementTagNameMap>(
   return (node as Element | null | undefined)?.localName === tag;
 }
 
+/** Editors that take text through the EditContext API have no editable DOM. */
+export function hasEditContext(element: Element): boolean {
+  return Boolean((element as { editContext?: object | null }).editContext);
+}
+
 export function isFrame(element: Element): element is HTMLIFrameElement {
   return element.localName === "iframe" || element.localName === "frame";
 }

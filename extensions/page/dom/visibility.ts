@@ -1,7 +1,7 @@
+import { type Area, overlap } from "../../shared/geometry.ts";
 import { words } from "../../shared/text.ts";
-import { hasEditContext } from "../semantics/states.ts";
 import { labelsOf } from "./labels.ts";
-import { childrenOf, is, isElement, isText, lineage, parentOf } from "./tree.ts";
+import { childrenOf, hasEditContext, is, isElement, isText, lineage, parentOf } from "./tree.ts";
 
 export const NEVER_SHOWN = words("head script style template noscript datalist title desc defs metadata");
 
@@ -78,21 +78,6 @@ export function isPresented(element: Element): boolean {
 
 export function isExcludedByAria(element: Element): boolean {
   return element.getAttribute("aria-hidden")?.toLowerCase() === "true" || element.hasAttribute("inert");
-}
-
-export interface Area {
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
-}
-
-export function overlap(a: Area, b: Area): Area | undefined {
-  const left = Math.max(a.left, b.left);
-  const top = Math.max(a.top, b.top);
-  const right = Math.min(a.right, b.right);
-  const bottom = Math.min(a.bottom, b.bottom);
-  return left < right && top < bottom ? { left, top, right, bottom } : undefined;
 }
 
 export function viewportArea(): Area {

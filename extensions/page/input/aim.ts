@@ -1,10 +1,11 @@
 // Whether an element is ready for input, and where the pointer must go to reach it.
 
 import { Failure } from "../../shared/failure.ts";
-import { outOfFrame, type Point } from "../dom/frames.ts";
+import { overlap, type Point } from "../../shared/geometry.ts";
+import { outOfFrame } from "../dom/frames.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { elementAt, is, lineage, within } from "../dom/tree.ts";
-import { boxesOf, isDrawnByLabel, isVisible, overlap, viewportArea, windowOnto } from "../dom/visibility.ts";
+import { boxesOf, isDrawnByLabel, isVisible, viewportArea, windowOnto } from "../dom/visibility.ts";
 import { mention } from "../locate/locate.ts";
 import { editorSurface } from "../semantics/editors.ts";
 import { isDisabled } from "../semantics/states.ts";

@@ -1,5 +1,7 @@
 // Watches one action from inside the page. Only a listener there can tell that input arrived, and where.
 
+import type { Point } from "../../shared/geometry.ts";
+import { platform } from "../dom/platform.ts";
 import { elementAt } from "../dom/tree.ts";
 import { boxesOf } from "../dom/visibility.ts";
 import { mention } from "../locate/locate.ts";
@@ -34,9 +36,6 @@ const OTHER_EVENTS = [
 
 const COUNTED_EVENTS = ["pointerdown", "pointerup", "keydown", "keyup", "input"];
 
-/** Synthetic input asks with this event, just before a press. It is cancelled if the press would miss. */
-export const WILL_PRESS = "omw:will-press";
-
 export class InputMonitor {
   private readonly ending = new AbortController();
   private readonly heard = new Set<string>();
@@ -48,7 +47,7 @@ export class InputMonitor {
   private unloading = false;
   private readonly countsBefore = new Map(COUNTED_EVENTS.map((type) => [type, performance.eventCounts?.get(type)]));
   chooser: HTMLInputElement | undefined;
-  pointerAt: { x: number; y: number } | undefined;
+  pointerAt: Point | undefined;
 
   constructor(
     private readonly notify: (notice: Notice) => void,
@@ -58,7 +57,6 @@ export class InputMonitor {
     const options = { capture: true, signal };
     for (const type of PRESS_EVENTS) addEventListener(type, (event) => this.hearPress(event as MouseEvent), options);
     for (const type of OTHER_EVENTS) addEventListener(type, (event) => this.hear(event), { ...options, passive: true });
-    addEventListener(WILL_PRESS, (event) => this.vet(event as MouseEvent), options);
     addEventListener("submit", (event) => this.hearSubmit(event), options);
     navigation.addEventListener("navigate", (event) => this.hearNavigate(event), { signal });
     catchChoosers(signal, (input) => {
@@ -81,13 +79,17 @@ export class InputMonitor {
     this.guarded = { element, lookalike: likeness(element), state: "waiting", until };
   }
 
+  mayPress({ x, y }: Point): boolean {
+    const { guarded } = this;
+    if (guarded?.state !== "waiting" || reaches(elementAt(x, y), guarded.element)) return true;
+    this.notify({ unsent: true });
+    return false;
+  }
+
   /** Whether the action began a navigation to another document, or a download, that is still under way. */
   get leaving(): "page" | "download" | undefined {
     const { departure, submission } = this;
-    // Firefox does not mark a download as one, but data made in the page is hardly ever anything else.
-    const isDownload =
-      departure && (departure.downloadRequest !== null || /^(blob|data):/.test(departure.destination.url));
-    if (isDownload && !departure.defaultPrevented) return "download";
+    if (departure && !departure.defaultPrevented && platform.isDownload(departure)) return "download";
     if (departure)
       return departure.defaultPrevented || departure.signal.aborted || !this.unloading ? undefined : "page";
     const form = submission?.defaultPrevented === false ? (submission.target as HTMLFormElement) : undefined;
@@ -122,13 +124,6 @@ export class InputMonitor {
     if (this.heard.has(type)) return;
     this.heard.add(type);
     this.notify({ heard: type });
-  }
-
-  private vet(question: MouseEvent): void {
-    const { guarded } = this;
-    if (guarded?.state !== "waiting" || reaches(elementAt(question.clientX, question.clientY), guarded.element)) return;
-    question.preventDefault();
-    this.notify({ unsent: true });
   }
 
   private hearPress(event: MouseEvent): void {

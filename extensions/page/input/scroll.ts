@@ -1,6 +1,7 @@
+import { overlap } from "../../shared/geometry.ts";
 import { platform } from "../dom/platform.ts";
 import { descendants, elementAt, lineage } from "../dom/tree.ts";
-import { isVisible, overlap, viewportArea } from "../dom/visibility.ts";
+import { isVisible, viewportArea } from "../dom/visibility.ts";
 
 export type Direction = "up" | "down" | "left" | "right";
 

@@ -1,5 +1,6 @@
+import { overlap } from "../../shared/geometry.ts";
 import { elementAt, isElement, lineage } from "../dom/tree.ts";
-import { boxesOf, overlap, viewportArea, windowOnto } from "../dom/visibility.ts";
+import { boxesOf, viewportArea, windowOnto } from "../dom/visibility.ts";
 import type { OutlineOptions } from "./outline.ts";
 
 const SAMPLES = { across: 12, down: 12 };

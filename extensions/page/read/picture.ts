@@ -1,18 +1,13 @@
 // What a screenshot needs from the page.
 
+import type { Box } from "../../shared/geometry.ts";
 import type { ChangeTracker } from "../changes/change-tracker.ts";
-import type { Point } from "../dom/frames.ts";
 import { frameToken } from "../dom/frames.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { boxesOf } from "../dom/visibility.ts";
 import { refFor, spell } from "../outline/line.ts";
 import type { Refs } from "../outline/refs.ts";
 import { isOnScreen, onScreenOnly } from "../outline/viewport.ts";
-
-export interface Box extends Point {
-  width: number;
-  height: number;
-}
 
 export interface Geometry {
   /** The part of the document that is on screen. */

@@ -1,7 +1,7 @@
 // Code editors draw their own text and take input through a hidden field, whose value is not their content.
+
 import { platform } from "../dom/platform.ts";
-import { focusedElement, is, lineage } from "../dom/tree.ts";
-import { hasEditContext } from "./states.ts";
+import { focusedElement, hasEditContext, is, lineage } from "../dom/tree.ts";
 
 function isSliver(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();

@@ -1,7 +1,8 @@
 // What a control's line says after its name.
+
 import { MASK } from "../../shared/masker.ts";
 import { abridge, oneLine, quote, words } from "../../shared/text.ts";
-import { is } from "../dom/tree.ts";
+import { hasEditContext, is } from "../dom/tree.ts";
 import { isEditingHost } from "./roles.ts";
 import { isSecret } from "./secrets.ts";
 
@@ -12,11 +13,6 @@ export const CHECKABLE_ROLES = words("checkbox menuitemcheckbox menuitemradio ra
 
 export function isField(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
   return is(element, "textarea") || (is(element, "input") && !NOT_TYPED_INTO.has(element.type));
-}
-
-/** Editors that take text through the EditContext API have no editable DOM. */
-export function hasEditContext(element: Element): boolean {
-  return Boolean((element as { editContext?: object | null }).editContext);
 }
 
 export function takesText(element: Element): boolean {
