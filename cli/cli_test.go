@@ -16,11 +16,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"testing/fstest"
 
+	"github.com/coder/websocket"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/omw-dev/omw/daemon/daemontest"
@@ -57,7 +59,7 @@ func TestScripts(t *testing.T) {
 			return err
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"connect": connect, "holdport": holdPort, "redeem": redeem, "askhost": askHost,
+			"connect": connect, "stumble": stumble, "holdport": holdPort, "redeem": redeem, "askhost": askHost,
 			"restore": restore, "announce": announce, "pretend": pretend, "onlyomw": onlyOmw,
 		},
 	})
@@ -77,6 +79,29 @@ func reservePort(env *testscript.Env) (string, error) {
 		return "", err
 	}
 	return fmt.Sprint("127.0.0.1:", bound.(*syscall.SockaddrInet4).Port), nil
+}
+
+// stumble QUERY joins the daemon as an extension that reports a fault and leaves. With !, the daemon must refuse it.
+func stumble(ts *testscript.TestScript, refused bool, args []string) {
+	ctx := context.Background()
+	config, err := home.Dir(ts.Getenv("OMW_HOME")).Load()
+	ts.Check(err)
+	extension, _, err := daemontest.Connect(ctx, ts.Getenv("ADDRESS"), config.Token, args[0])
+	if refused != (err != nil) {
+		ts.Fatalf("connecting gave %v", err)
+	} else if refused {
+		return
+	}
+	fault := protocol.Fault{Kind: "TypeError", During: "click", Stack: []string{"aim (page.js:1:2)"}}
+	ts.Check(extension.Send(ctx, protocol.FaultMessage{Type: "fault", Fault: fault}))
+	ts.Check(extension.Socket.Close(websocket.StatusGoingAway, ""))
+	client, err := sdk.New(sdk.Options{Home: home.Dir(ts.Getenv("OMW_HOME")), Address: ts.Getenv("ADDRESS")})
+	ts.Check(err)
+	for left := false; !left; {
+		status, err := client.Status(ctx)
+		ts.Check(err)
+		left = !slices.ContainsFunc(status.Browsers, func(b protocol.BrowserStatus) bool { return b.Browser == protocol.Firefox })
+	}
 }
 
 // connect BROWSER joins the daemon as a person's browser.

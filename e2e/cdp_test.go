@@ -173,7 +173,8 @@ func TestACDPClientHoldsItsTab(t *testing.T) {
 	a.Snapshot()
 	a.Do("preset", Args{"preset": "zen"})
 	listed, err := Client.Do(t.Context(), http.MethodGet, "/json/list?session="+a.Session.Name, nil)
-	pages := NewReply(t, "/json/list", listed, err).OK().Is("0.title", "Held").Is("1", nil)
+	pages := NewReply(t, "/json/list", listed, err).OK().Is("0.title", "Held")
+	pages.JSON().Times(1, `"title"`)
 	endpoint := pages.Text("0.webSocketDebuggerUrl").String()
 
 	page := connectCDP(t, endpoint)

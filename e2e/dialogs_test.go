@@ -68,10 +68,20 @@ func TestDialogAtLoadDoesNotHang(t *testing.T) {
 func TestDialogFromAScript(t *testing.T) {
 	a := Open(t, `<script>const saved = confirm.bind(window)</script><button onclick="note(saved('Early?'))">Go</button>`)
 	a.Do("evaluate", Args{"code": "confirm('Sure?')"}, accept).Is("value", true)
-	if click := a.Try("click", On("button")); click.Err != nil {
-		click.Fails("dialog_open").JSON().Has("handoff")
+	a.Click("button").Is("dialog.message", "Early?")
+	dismiss(a)
+	a.Saw("false")
+}
+
+// Firefox's hooks are not in a frame that the page has only just made.
+func TestDialogThatEscapesTheHooks(t *testing.T) {
+	a := Open(t, `<button onclick="note(document.body.appendChild(document.createElement('iframe')).contentWindow.confirm('Fresh?'))">Go</button>`)
+	click := a.Try("click", On("button"))
+	if Firefox {
+		click.Fails("dialog_open").Text("hint").Has("handoff")
 		return
 	}
+	click.OK().Is("dialog.message", "Fresh?")
 	dismiss(a)
 	a.Saw("false")
 }

@@ -13,7 +13,7 @@ func TestMain(m *testing.M) {
 	if slices.Contains(os.Args, "-test.list") {
 		os.Exit(m.Run())
 	}
-	exempt := map[protocol.Code]string{protocol.ErrInternal: "only a fault in omw gives it"}
+	exempt := map[protocol.Code]string{}
 	if Firefox {
 		exempt[protocol.ErrDebuggerUnavailable] = "omw uses no debugger in Firefox"
 	}

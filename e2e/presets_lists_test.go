@@ -97,7 +97,7 @@ func TestPagesLoadWhenTheListsDoNot(t *testing.T) {
 }
 
 // hostsRequested loads the sample in a browser whose only way out is a proxy on loopback, and returns what that saw.
-func hostsRequested(t *testing.T, family protocol.Family, sample []listedURL) *sync.Map {
+func hostsRequested(t *testing.T, family protocol.Family, sample []listedURL) map[string]bool {
 	var requested sync.Map
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		requested.Store(strings.TrimSuffix(r.Host, ":443"), true)
@@ -124,13 +124,18 @@ func hostsRequested(t *testing.T, family protocol.Family, sample []listedURL) *s
 	Must(t, err)
 	a.Eval(`Promise.all(` + string(list) + `.map(({url, tag}) => new Promise((ended) =>
 		document.body.append(Object.assign(document.createElement(tag), {onload: ended, onerror: ended, src: url}))))).then(() => 0)`)
+	// Taken now, since a browser may connect to the host of a navigation before it asks whether to send anything.
+	hosts := map[string]bool{}
+	for host := range requested.Range {
+		hosts[host.(string)] = true
+	}
 	for _, listed := range sample {
-		if _, sent := requested.Load(listed.host); listed.plain && !sent {
+		if listed.plain && !hosts[listed.host] {
 			a.Go("http://"+listed.host).Is("blocked", true).Is("url", "http://news.example/")
 			break
 		}
 	}
-	return &requested
+	return hosts
 }
 
 func TestBothBrowsersGiveTheSameVerdicts(t *testing.T) {
@@ -141,8 +146,7 @@ func TestBothBrowsersGiveTheSameVerdicts(t *testing.T) {
 	inChrome, inFirefox := hostsRequested(t, protocol.Chrome, sample), hostsRequested(t, protocol.Firefox, sample)
 	allowed := 0
 	for _, listed := range sample {
-		_, chrome := inChrome.Load(listed.host)
-		_, firefox := inFirefox.Load(listed.host)
+		chrome, firefox := inChrome[listed.host], inFirefox[listed.host]
 		if chrome != firefox || chrome && listed.plain {
 			t.Errorf("%s %s: requested by Chrome %t, by Firefox %t", listed.Tag, listed.URL, chrome, firefox)
 		}

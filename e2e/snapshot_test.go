@@ -2,11 +2,11 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"regexp"
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 	"unicode/utf8"
 
 	. "github.com/omw-dev/omw/e2e/harness"
@@ -250,17 +250,11 @@ func TestRefsAreNeverSharedAcrossAReturnVisit(t *testing.T) {
 
 func TestNavigateShowsWhatThePageFetchedAsItLoaded(t *testing.T) {
 	a := New(t)
+	// The data comes only after the load event, at which a plain navigate answers.
 	release := a.Gate("/data", "Fresh figures")
+	a.Handle("/told/loaded", func(http.ResponseWriter, *http.Request) { release() })
 	url := a.Page("/", `<script>const data = fetch("/data").then(reply => reply.text());
 		onload = () => { tell("loaded"); data.then(text => document.body.append(text)) }</script><p>Report`)
-	arrived := a.Start("navigate", Args{"url": url, "snapshot": true})
-	a.Await("/data")
-	asked := time.Now()
-	a.Told("loaded")
-	release()
-	// It waits for a second at most, which a busy machine can use up.
-	if snapshot := arrived().OK().Text("snapshot"); time.Since(asked) < 900*time.Millisecond {
-		snapshot.Has("Fresh figures")
-	}
+	a.Go(url, Args{"snapshot": true}).Text("snapshot").Has("Fresh figures")
 	a.Go(a.Page("/form", `<p>Prose <button>Go</button>`), Args{"snapshot": true, "interactive": true}).Text("snapshot").Unnumbered().Equals(`button "Go" @e`)
 }

@@ -48,7 +48,7 @@ export type ErrorCode =
   | "outcome_unknown";
 
 export type DaemonMessage = CommandMessage | CDPMessage | CancelMessage | PongMessage;
-export type ExtensionMessage = ReplyMessage | ChunkMessage | PingMessage;
+export type ExtensionMessage = ReplyMessage | ChunkMessage | FaultMessage | PingMessage;
 
 export interface Actions {
   /** Open a URL in the session's current tab, or in a new background tab. */
@@ -494,6 +494,11 @@ export interface ChunkMessage {
   id: string;
   /** Base64, at most 1 MiB. */
   data: string;
+}
+
+export interface FaultMessage {
+  type: "fault";
+  fault: Fault;
 }
 
 export interface PingMessage {
@@ -1197,6 +1202,14 @@ export interface Trace {
   field?: string;
   /** Why the step cannot be replayed. */
   obstacle?: string;
+}
+
+export interface Fault {
+  /** The error's class, such as TypeError. */
+  kind: string;
+  /** The action or the step that met it. */
+  during?: string;
+  stack: string[];
 }
 
 export interface PresetOptions {

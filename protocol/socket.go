@@ -70,6 +70,12 @@ type ChunkMessage struct {
 	Data []byte `json:"data" doc:"Base64, at most 1 MiB."`
 }
 
+// FaultMessage reports an error that the extension did not expect.
+type FaultMessage struct {
+	Type  string `json:"type" enum:"fault"`
+	Fault Fault  `json:"fault"`
+}
+
 // PingMessage keeps the extension's background awake.
 type PingMessage struct {
 	Type string `json:"type" enum:"ping"`

@@ -13,6 +13,11 @@ func (c *Client) Status(ctx context.Context) (protocol.Status, error) {
 	return fetch[protocol.Status](ctx, c, http.MethodGet, "/status", nil)
 }
 
+// Diagnosis says what has gone wrong since the daemon started.
+func (c *Client) Diagnosis(ctx context.Context) (protocol.Diagnosis, error) {
+	return fetch[protocol.Diagnosis](ctx, c, http.MethodGet, "/diagnosis", nil)
+}
+
 // Sessions lists every session, with its browser and its tabs.
 func (c *Client) Sessions(ctx context.Context) ([]protocol.SessionStatus, error) {
 	return fetch[[]protocol.SessionStatus](ctx, c, http.MethodGet, "/sessions", nil)

@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"fmt"
-	"log"
 	"net/http"
 	"os"
 	"strconv"
@@ -43,6 +42,7 @@ func (s *Server) Handler() http.Handler {
 	mux.HandleFunc("GET /extension", s.extension)
 	mux.HandleFunc("POST /command", s.command)
 	mux.Handle("GET /status", route(s.status))
+	mux.Handle("GET /diagnosis", route(s.diagnosis))
 	mux.Handle("GET /sessions", route(s.listSessions))
 	mux.Handle("GET /history", route(s.history))
 	mux.HandleFunc("GET /attend", s.attend)
@@ -106,7 +106,7 @@ func (s *Server) extension(w http.ResponseWriter, r *http.Request) {
 	}
 	name, err := protocol.NewBrowserName(protocol.Family(query.Get("browser")), query.Get("profile"))
 	if err != nil {
-		log.Printf("refused an extension: %v", err)
+		s.Hub.Diagnosis.Refused(err)
 		fail(w, err)
 		return
 	}
@@ -158,6 +158,10 @@ func (s *Server) status(http.ResponseWriter, *http.Request) (any, error) {
 		})
 	}
 	return status, nil
+}
+
+func (s *Server) diagnosis(http.ResponseWriter, *http.Request) (any, error) {
+	return s.Hub.Diagnosis.Report(), nil
 }
 
 func (s *Server) shutdown(http.ResponseWriter, *http.Request) (any, error) {

@@ -61,7 +61,12 @@ func (d *Dispatcher) Run(ctx context.Context, request protocol.Request) protocol
 	return protocol.Response{ID: j.id, Browser: string(j.browser), Result: result}
 }
 
-func (j *job) run(ctx context.Context) (json.RawMessage, error) {
+func (j *job) run(ctx context.Context) (result json.RawMessage, err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			result, err = nil, j.Hub.Diagnosis.Panicked(value, j.request.Action)
+		}
+	}()
 	call, err := j.check()
 	if err != nil {
 		return nil, err

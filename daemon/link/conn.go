@@ -13,6 +13,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/omw-dev/omw/daemon/diagnosis"
 	"github.com/omw-dev/omw/protocol"
 )
 
@@ -34,7 +35,8 @@ type Info struct {
 // Conn matches commands to replies on one socket. It is safe for concurrent use.
 type Conn struct {
 	Info
-	socket *websocket.Conn
+	socket    *websocket.Conn
+	diagnosis *diagnosis.Log
 	// commands is unbuffered, so a command that was not taken from it was surely not sent.
 	commands chan []byte
 	// notices are cancellations and pongs. They go out ahead of commands.
@@ -77,14 +79,15 @@ func (o outcome) deliver(command Command) (json.RawMessage, error) {
 // incoming has the fields of every message that an extension sends.
 type incoming struct {
 	protocol.ReplyMessage
-	Data []byte `json:"data"`
+	Data  []byte         `json:"data"`
+	Fault protocol.Fault `json:"fault"`
 }
 
-func newConn(info Info, socket *websocket.Conn) *Conn {
+func newConn(info Info, socket *websocket.Conn, log *diagnosis.Log) *Conn {
 	// An oversized result must fail its own command, not the socket; read applies the limit.
 	socket.SetReadLimit(-1)
 	return &Conn{
-		Info: info, socket: socket,
+		Info: info, socket: socket, diagnosis: log,
 		commands: make(chan []byte), notices: make(chan []byte, 4*MaxInFlight),
 		closed: make(chan struct{}), pending: map[string]*exchange{},
 	}
@@ -251,6 +254,8 @@ func (c *Conn) read(ctx context.Context) error {
 	switch message.Type {
 	case "ping":
 		c.notify(protocol.PongMessage{Type: "pong"})
+	case "fault":
+		c.diagnosis.Fault(string(c.Name), message.Fault)
 	case "chunk":
 		c.store(message.ID, message.Data)
 	case "reply":

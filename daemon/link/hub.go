@@ -2,7 +2,6 @@ package link
 
 import (
 	"context"
-	"log"
 	"maps"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/omw-dev/omw/daemon/diagnosis"
 	"github.com/omw-dev/omw/protocol"
 )
 
@@ -18,6 +18,8 @@ const probeTimeout = time.Second
 
 // Hub keeps at most one connection under each name. It is safe for concurrent use.
 type Hub struct {
+	Diagnosis diagnosis.Log
+
 	// admission is held from the check of a name until its connection is listed.
 	admission sync.Mutex
 
@@ -45,14 +47,13 @@ func (h *Hub) Serve(ctx context.Context, info Info, accept func() (*websocket.Co
 	if conn == nil {
 		return free
 	}
-	log.Printf("%s connected (%.40q)", info.Name, info.Version)
-	err := conn.run(ctx)
+	h.Diagnosis.Connected(info.Name, info.Version)
+	h.Diagnosis.Disconnected(info.Name, conn.run(ctx))
 	h.update(func() {
 		delete(h.conns, info.Name)
 		h.dropped[info.Name] = time.Now()
 	})
 	close(conn.closed)
-	log.Printf("%s disconnected: %v", info.Name, err)
 	return true
 }
 
@@ -73,7 +74,7 @@ func (h *Hub) admit(ctx context.Context, info Info, accept func() (*websocket.Co
 	if err != nil {
 		return nil, true
 	}
-	conn = newConn(info, socket)
+	conn = newConn(info, socket, &h.Diagnosis)
 	h.update(func() {
 		h.conns[info.Name] = conn
 		delete(h.dropped, info.Name)

@@ -62,7 +62,7 @@ func clientsStallWhileTheExtensionIdles(t *testing.T, _ *Person, a *Agent) {
 			t.Errorf("the daemon kept a stalled client: read %d bytes, %v", received, err)
 		}
 	}
-	// A recording is in the background's memory, so a suspension would have lost it.
+	// A log is in the background's memory, so a suspension would have lost it.
 	a.Do("console", Cmd("list")).Each("entries", "text").Equals([]string{"before"})
 	order(a, "after-idling")
 	a.Hits("/told/large", 1)

@@ -7,7 +7,7 @@ import (
 	. "github.com/omw-dev/omw/e2e/harness"
 )
 
-// settleIn gives a session all the state that it can have, and returns a check that all but its recordings is in force.
+// settleIn gives a session all the state that it can have, and returns a check that all but its logs is in force.
 func settleIn(t *testing.T, a *Agent) (isIntact func(item string)) {
 	a.Page("/framed", shop)
 	a.Go(a.Page("/", `<button onclick="tell('outer')">Order</button><iframe src="/framed"></iframe><input type="password">`), Args{"preset": "zen"})
@@ -82,7 +82,7 @@ func backgroundIsKilled(t *testing.T, p *Person, a *Agent) {
 	p.AwaitConnection()
 	// A look at the sessions is not the session's next call.
 	CLI(t, "sessions").Has(a.Session.Name)
-	a.Try("click", On("button")).Refused("state_mismatch").JSON().Has("restarted", "console recording", "network recording")
+	a.Try("click", On("button")).Refused("state_mismatch").JSON().Has("restarted", "console log", "network log")
 	isIntact("after-the-background")
 	a.Try("console", Cmd("list")).Fails("state_mismatch")
 	draftIsIntact()

@@ -51,6 +51,13 @@ func NewAgent(t *testing.T, site *Site, browser string) *Agent {
 // Another makes a second session in the same browser.
 func (a *Agent) Another() *Agent { return NewAgent(a.t, a.Site, a.Session.Browser) }
 
+// In is the same session, reporting to a subtest.
+func (a *Agent) In(t *testing.T) *Agent {
+	inner := *a
+	inner.t = t
+	return &inner
+}
+
 // Within is the same session with another deadline.
 func (a *Agent) Within(timeout time.Duration) *Agent {
 	hurried := *a
@@ -65,10 +72,13 @@ func (a *Agent) Try(action string, args ...Args) Reply {
 		maps.Copy(merged, some)
 	}
 	response, err := a.Session.Send(context.Background(), action, merged)
+	reply := NewReply(a.t, action+" "+clip(encode(merged), 160), response.Result, err)
 	if err == nil {
 		exercised.add(action)
+		declared, _ := protocol.Lookup(action)
+		reply.declared = declared.Result()
 	}
-	return NewReply(a.t, action+" "+clip(encode(merged), 160), response.Result, err)
+	return reply
 }
 
 // Do runs an action that must succeed.

@@ -20,15 +20,17 @@ type Reply struct {
 	t    *testing.T
 	what string
 	data json.RawMessage
+	// declared is the catalog's type for the data, if it has one.
+	declared *protocol.Type
 }
 
 // NewReply wraps an answer that did not come through an Agent.
 func NewReply(t *testing.T, what string, result json.RawMessage, err error) Reply {
 	if err == nil {
-		return Reply{nil, t, what, result}
+		return Reply{nil, t, what, result, nil}
 	}
 	failure := protocol.AsError(err)
-	return Reply{failure, t, what, json.RawMessage(encode(failure))}
+	return Reply{failure, t, what, json.RawMessage(encode(failure)), protocol.TypeOf[protocol.Error]()}
 }
 
 // OK ends the test after an error.
@@ -60,8 +62,10 @@ func (r Reply) Refused(codes ...protocol.Code) Reply {
 	return r
 }
 
-// At descends along a path. What is absent is null.
+// At descends along a path. An absent field is null if the catalog declares it, and otherwise fails the test:
+// a misspelt path would pass for an absent one.
 func (r Reply) At(path string) Reply {
+	r.t.Helper()
 	for step := range strings.SplitSeq(path, ".") {
 		var fields map[string]json.RawMessage
 		var items []json.RawMessage
@@ -71,12 +75,29 @@ func (r Reply) At(path string) Reply {
 			json.Unmarshal(r.data, &fields)
 			r.data = fields[step]
 		}
+		if r.declared = typeWithin(r.declared, step); r.data == nil && r.declared == nil {
+			r.t.Errorf("%s has no %s, and the catalog declares none", r.what, path)
+			break
+		}
 	}
 	if r.data == nil {
 		r.data = json.RawMessage("null")
 	}
 	r.what += " → " + path
 	return r
+}
+
+func typeWithin(outer *protocol.Type, step string) *protocol.Type {
+	if outer == nil {
+		return nil
+	}
+	if field, found := outer.Field(step); found {
+		return field.Type
+	}
+	if _, err := strconv.Atoi(step); outer.Kind == protocol.KindList && err != nil {
+		return nil
+	}
+	return outer.Elem
 }
 
 // Equals compares the reply with a value, as JSON.
@@ -138,5 +159,5 @@ func (r Reply) Each(path, field string) Reply {
 	for _, item := range As[[]map[string]json.RawMessage](list) {
 		values = append(values, item[field])
 	}
-	return Reply{r.Err, r.t, list.what + ".*." + field, json.RawMessage(encode(values))}
+	return Reply{r.Err, r.t, list.what + ".*." + field, json.RawMessage(encode(values)), nil}
 }

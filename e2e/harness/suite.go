@@ -50,7 +50,7 @@ var (
 )
 
 // Main runs the tests between the start and the end of a daemon, and returns the exit status.
-// Unless exempt is nil, a full run also fails if it missed an action, or an error code that is not exempt.
+// A run fails if omw logged a fault. Unless exempt is nil, a full run also fails if it missed an action, or an error code that is not exempt.
 func Main(m *testing.M, exempt map[protocol.Code]string) int {
 	flag.Set("test.parallel", "3")
 	flag.Parse()
@@ -61,6 +61,10 @@ func Main(m *testing.M, exempt map[protocol.Code]string) int {
 		return 1
 	}
 	status := m.Run()
+	if collectFaults(); len(unexpected) > 0 {
+		fmt.Fprintln(os.Stderr, "FAIL: omw logged faults:\n"+strings.Join(unexpected, "\n"))
+		return 1
+	}
 	if missed := exercised.missed(exempt); exempt != nil && isFullRun() && len(missed) > 0 {
 		fmt.Fprintln(os.Stderr, "FAIL: no test exercised", strings.Join(missed, ", "))
 		return 1
@@ -170,6 +174,7 @@ func RestartDaemon(t *testing.T) {
 // WithoutDaemon is RestartDaemon, with work to do while the port is free.
 func WithoutDaemon(t *testing.T, work func()) {
 	t.Helper()
+	collectFaults()
 	CLI(t, "stop")
 	defer func() { Must(t, startDaemon()) }()
 	work()
@@ -188,6 +193,7 @@ func KillDaemon(t *testing.T) {
 	t.Helper()
 	process, err := os.FindProcess(DaemonPID(t))
 	Must(t, err)
+	collectFaults()
 	Must(t, process.Kill())
 	Until(t, "the daemon's port is free", func() bool {
 		listener, err := net.Listen("tcp", protocol.Address)

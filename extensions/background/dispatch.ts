@@ -2,14 +2,15 @@
 
 import { type ActionName, type CommandMessage, catalog, type OnTab, type ReplyMessage } from "../protocol.gen.ts";
 import { Failure, hasCode, toWire } from "../shared/failure.ts";
+import { logFault } from "../shared/faults.ts";
 import { intersect, parseSites } from "../shared/sites.ts";
-import { ignore } from "../shared/time.ts";
 import { handlers } from "./actions/all.ts";
 import { Command, type Handler } from "./command/command.ts";
 import { Tracer } from "./command/replay-trace.ts";
 import type { Send } from "./connection/link.ts";
 import { showAction, showAll } from "./person/activity.ts";
-import { commit, sessionNamed, stoppedByPerson } from "./sessions/registry.ts";
+import { rulesInForce, saved } from "./sessions/persistence.ts";
+import { sessionNamed, stoppedByPerson } from "./sessions/registry.ts";
 import { changeSettings, settings } from "./storage/settings.ts";
 import type { Session } from "./tab/session.ts";
 
@@ -32,6 +33,7 @@ export async function runCommand(message: CommandMessage, send: Send, cancelled:
     }
     reply = { type: "reply", id, result };
   } catch (error) {
+    logFault(error, action);
     const reportsDispatch = catalog[action].changesPage || hasCode(error, "outcome_unknown");
     reply = {
       type: "reply",
@@ -59,19 +61,20 @@ async function perform(
   if (stopped) await changeSettings({ stopped: settings.stopped.filter((name) => name !== state.name) });
   if (!settings.hasWorked) void changeSettings({ hasWorked: true }).then(showAll);
   const narrowed = intersect(state.narrowed, parseSites(allow));
-  if (JSON.stringify(narrowed) !== JSON.stringify(state.narrowed)) {
-    state.narrowed = narrowed;
-    await commit();
-  }
+  if (JSON.stringify(narrowed) !== JSON.stringify(state.narrowed)) command.session.update({ narrowed });
+  // Rules that the browser refused are tried again here, so that no page is worked in without them.
+  if (scope !== "session" && command.session.sites) await rulesInForce();
   if (needsScripts) command.requireScripts(action);
   const tab =
     scope === "session" ? undefined : command.session.tabs.get((args as OnTab).tabId ?? state.currentTabId ?? -1);
   if (tab) {
     showAction(tab, action);
     command.finished.addEventListener("abort", () => showAction(tab, undefined));
-    await tracer.follow(tab).catch(ignore);
+    await tracer.follow(tab).catch(logFault);
   }
-  return (handlers[action] as Handler<ActionName>)({ ...defaults, ...args }, command);
+  const result = await (handlers[action] as Handler<ActionName>)({ ...defaults, ...args }, command);
+  await saved(command.session);
+  return result;
 }
 
 function masked(reply: ReplyMessage, { masker }: Session): ReplyMessage {

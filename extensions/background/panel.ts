@@ -1,12 +1,15 @@
 // The background's side of the extension's own pages. Only they may pair the browser or change a setting.
-import { messageOf } from "../shared/failure.ts";
+
+import { Failure, messageOf } from "../shared/failure.ts";
+import { logFault } from "../shared/faults.ts";
 import { parseSite, spellSite } from "../shared/sites.ts";
 import { releaseTab } from "./command/tab-strip.ts";
 import { probe, redeem } from "./connection/http.ts";
 import type { Link, LinkState, Mismatch } from "./connection/link.ts";
-import { onActivity, showAll } from "./person/activity.ts";
+import { actionIn, activityChanged, showAll } from "./person/activity.ts";
 import { endHandoff } from "./person/handoffs.ts";
-import { allSessions, commit, heldTabs, sessionNamed, stoppedByPerson } from "./sessions/registry.ts";
+import { rulesInForce, saved } from "./sessions/persistence.ts";
+import { allSessions, heldTabs, sessionNamed, stoppedByPerson } from "./sessions/registry.ts";
 import { changeSettings, type Settings, settings } from "./storage/settings.ts";
 import { driver } from "./tab/driver.ts";
 import { reviewClients } from "./tab/raw-cdp.ts";
@@ -57,16 +60,16 @@ export class Panel {
 
   constructor(
     private readonly link: Link,
-    ready: Promise<void>,
+    ready: () => Promise<void>,
   ) {
-    onActivity(() => this.refresh());
+    activityChanged.listen(() => this.refresh());
     chrome.runtime.onConnect.addListener((port) => {
       // A content script can connect too, and a compromised page could speak through it.
       if (!port.sender?.url?.startsWith(chrome.runtime.getURL(""))) return port.disconnect();
       port.onDisconnect.addListener(() => this.pages.delete(port));
-      port.onMessage.addListener((request: PanelRequest) => ready.then(() => this.answer(port, request)));
+      port.onMessage.addListener((request: PanelRequest) => ready().then(() => this.answer(port, request)));
       this.pages.add(port);
-      void ready.then(() => this.refresh());
+      void ready().then(() => this.refresh());
     });
   }
 
@@ -83,7 +86,7 @@ export class Panel {
       .map(({ state: { name, handoff }, tabs }) => ({
         name,
         tabIds: [...tabs.keys()],
-        workingIn: [...tabs.values()].filter((tab) => tab.action).map((tab) => tab.id),
+        workingIn: [...tabs.values()].filter(actionIn).map((tab) => tab.id),
         handoff: handoff?.status === "waiting" ? handoff.message : undefined,
       }));
     const { state: link } = this.link;
@@ -102,8 +105,11 @@ export class Panel {
   private async answer(page: chrome.runtime.Port, request: PanelRequest): Promise<void> {
     const problem = await this.carryOut(request).then(
       () => null,
-      (error): [string, string] =>
-        error instanceof Problem ? [error.message, error.detail] : ["problem_other", messageOf(error)],
+      (error): [string, string] => {
+        if (error instanceof Problem) return [error.message, error.detail];
+        logFault(error, "a change of settings");
+        return ["problem_other", messageOf(error)];
+      },
     );
     this.refresh();
     if (this.pages.has(page) && !("look" in request)) page.postMessage({ ...this.view(), problem });
@@ -133,19 +139,17 @@ export class Panel {
     const allowedSites = change.allowedSites?.map((entry) => {
       try {
         return spellSite(parseSite(entry));
-      } catch {
-        throw new Problem("problem_site", entry);
+      } catch (error) {
+        throw error instanceof Failure ? new Problem("problem_site", entry) : error;
       }
     });
     const stored = changeSettings({ ...change, ...(allowedSites && { allowedSites: [...new Set(allowedSites)] }) });
     for (const session of allSessions()) reviewClients(session);
     await stored;
-    if (allowedSites) {
-      // A frame is checked against the sites when it is connected.
-      for (const tab of heldTabs()) tab.frames.recheck();
-      await commit();
-    }
-    if (change.defaultPreset) await Promise.all([commit(), ...heldTabs().map((tab) => tab.filter.configure())]);
+    // A frame is checked against the sites when it is connected.
+    if (allowedSites) for (const tab of heldTabs()) tab.frames.recheck();
+    if (change.defaultPreset) await Promise.all(heldTabs().map((tab) => tab.filter.configure()));
+    await rulesInForce();
     if ("paused" in change || "profile" in change) this.link.reconnect();
     showAll();
   }
@@ -156,6 +160,6 @@ async function stop(name: string): Promise<void> {
   const stored = changeSettings({ stopped: [...new Set([...settings.stopped, name])] });
   reviewClients(session);
   await Promise.all([stored, ...[...session.tabs.values()].map((tab) => releaseTab(tab, stoppedByPerson()))]);
-  Object.assign(session.state, { currentTabId: undefined, handoff: undefined });
-  await commit();
+  session.update({ currentTabId: undefined, handoff: undefined });
+  await saved(session);
 }

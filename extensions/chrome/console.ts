@@ -34,13 +34,13 @@ export class ChromeConsole {
 
   /** Gets the latest of what a flood kept from being heard. */
   async catchUp(): Promise<void> {
-    if (!this.tab.console) return;
+    if (!this.tab.logs.console) return;
     await this.pausing;
     await this.scripts.enableRuntime();
   }
 
   private hear(timestamp: number, level: string | undefined, text: string): void {
-    const log = this.tab.console;
+    const log = this.tab.logs.console;
     if (level && log && timestamp >= log.since && timestamp > this.heardUntil) log.add({ level, text });
     this.latest = Math.max(this.latest, timestamp);
     const now = performance.now();

@@ -1,9 +1,10 @@
 // One tab's `chrome.debugger` attachment, typed, with a child session for each cross-site frame.
+
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
 import { DocumentGone } from "../background/tab/engine-port.ts";
 import type { Tab } from "../background/tab/tab.ts";
-import { Failure, messageOf } from "../shared/failure.ts";
-import { atMost, ignore } from "../shared/time.ts";
+import { ended, Failure, ignoreRefusal, ignoreUnreachable, messageOf } from "../shared/failure.ts";
+import { atMost } from "../shared/time.ts";
 
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;
@@ -48,7 +49,7 @@ export function listenToDebugger(): void {
     const [receiver, fields] = [receivers.get(tabId), (parameters ?? {}) as Fields];
     // No command leads there, but the person can, and scripts that raw CDP left waiting would run as the extension.
     if (method === "Page.frameStartedNavigating" && String(fields.url).startsWith(chrome.runtime.getURL(""))) {
-      chrome.debugger.detach({ tabId }).catch(ignore);
+      chrome.debugger.detach({ tabId }).catch(ignoreRefusal);
       receiver?.lost(false);
     } else receiver?.deliver(method, fields, sessionId);
   });
@@ -73,9 +74,10 @@ export class Debugger implements Receiver {
   constructor(private readonly tabId: number) {
     this.onEverySession((session) => this.followFrames(session));
     this.on("Target.attachedToTarget", ({ sessionId, waitingForDebugger }) => {
-      this.setUp(sessionId).catch(ignore);
+      this.setUp(sessionId).catch(ignoreUnreachable);
       // Sent behind the setup's commands. Waiting for their answers would be waiting for a frame that is held.
-      if (waitingForDebugger) this.send("Runtime.runIfWaitingForDebugger", undefined, sessionId).catch(ignore);
+      if (waitingForDebugger)
+        this.send("Runtime.runIfWaitingForDebugger", undefined, sessionId).catch(ignoreUnreachable);
     });
     this.on("Target.detachedFromTarget", ({ sessionId }) => this.sessions.delete(sessionId));
   }
@@ -185,10 +187,10 @@ export class Debugger implements Receiver {
   async lend(): Promise<void> {
     const { attaching, returning } = this;
     this.isLent = true;
-    await Promise.all([returning, attaching && atMost(HANDOVER_MS, attaching.catch(ignore))]);
+    await Promise.all([returning, attaching && atMost(HANDOVER_MS, ended(attaching))]);
     if (!attaching) return;
     this.lost(false);
-    await chrome.debugger.detach({ tabId: this.tabId }).catch(ignore);
+    await chrome.debugger.detach({ tabId: this.tabId }).catch(ignoreRefusal);
   }
 
   /** Commands are taken at once, and sent when the client has `left`. */

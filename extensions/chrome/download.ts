@@ -1,8 +1,7 @@
 import type { Protocol } from "devtools-protocol";
 import type { Driver, Transfer } from "../background/tab/driver.ts";
-import { Failure } from "../shared/failure.ts";
+import { ended, Failure, ignoreRefusal, ignoreUnreachable } from "../shared/failure.ts";
 import { allows, blocked, type Sites } from "../shared/sites.ts";
-import { ignore } from "../shared/time.ts";
 import { Debugger } from "./debugger.ts";
 
 type Options = chrome.downloads.DownloadOptions;
@@ -53,12 +52,12 @@ async function throughTab({ url, filename }: Options, windowId: number | undefin
   try {
     await cdp.attach();
     await cdp.send("Fetch.enable", { patterns: [{ requestStage: "Request" }, { requestStage: "Response" }] });
-    cdp.send("Page.navigate", { url }).catch(ignore);
+    cdp.send("Page.navigate", { url }).catch(ignoreUnreachable);
     return await begun.promise;
   } finally {
-    begun.promise.catch(ignore);
+    void ended(begun.promise);
     chrome.downloads.onCreated.removeListener(created);
-    await chrome.tabs.remove(tabId).catch(ignore);
+    await chrome.tabs.remove(tabId).catch(ignoreRefusal);
   }
 }
 

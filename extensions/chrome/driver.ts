@@ -42,7 +42,7 @@ function drive(tab: Tab): TabDriver {
   const network = new ChromeNetwork(cdp, tab);
   const scripts = new ChromeScripts(cdp);
   const emulation = new Emulation(cdp, tab);
-  const wakefulness = new Wakefulness(cdp, tab.id, () => tab.watch !== undefined);
+  const wakefulness = new Wakefulness(cdp, tab.id, () => tab.events !== undefined);
   const messages = new ChromeConsole(cdp, scripts, tab);
   reportPageEvents(cdp, tab, network);
   return {
@@ -60,10 +60,10 @@ function drive(tab: Tab): TabDriver {
           promptText: answer.promptText ?? defaultPrompts.get(tab),
         }),
     },
-    recording: {
+    logging: {
       async update() {
-        await (tab.console ? scripts.enableRuntime() : cdp.attach());
-        await network.keepBodies(tab.network !== undefined);
+        await (tab.logs.console ? scripts.enableRuntime() : cdp.attach());
+        await network.keepBodies(tab.logs.network !== undefined);
       },
       async flush(frame) {
         await Promise.all([messages.catchUp(), frame.page.document.info()]);
@@ -80,10 +80,6 @@ function drive(tab: Tab): TabDriver {
 const defaultPrompts = new WeakMap<Tab, string | undefined>();
 
 function reportPageEvents(cdp: Debugger, tab: Tab, network: ChromeNetwork): void {
-  const note = (change: Partial<NonNullable<Tab["watch"]>>): void => {
-    Object.assign(tab.watch ?? {}, change);
-    tab.changed();
-  };
   let giveFocusBack: (() => void) | undefined;
   cdp.onEverySession((session) => cdp.send("Page.enable", {}, session));
   cdp.on("Page.javascriptDialogOpening", ({ type, message, defaultPrompt }) => {
@@ -93,21 +89,20 @@ function reportPageEvents(cdp: Debugger, tab: Tab, network: ChromeNetwork): void
     tab.dialogOpened({ type, message });
   });
   const closed = (): void => {
-    tab.dialog = undefined;
+    tab.dialogClosed();
     giveFocusBack?.();
   };
   cdp.on("Page.javascriptDialogClosed", closed);
   cdp.onDetach(closed);
-  cdp.on("Page.windowOpen", ({ userGesture }) => note(userGesture ? { expectsPopup: true } : { popupBlocked: true }));
+  cdp.on("Page.windowOpen", ({ userGesture }) =>
+    userGesture ? tab.events?.popupExpected() : tab.events?.popupBlocked(),
+  );
   cdp.on("Page.frameRequestedNavigation", ({ frameId, disposition, url }) => {
-    if (disposition === "newTab" || disposition === "newWindow") note({ expectsPopup: true });
+    if (disposition === "newTab" || disposition === "newWindow") tab.events?.popupExpected();
     else if (disposition === "currentTab" && network.isMainFrame(frameId) && url.startsWith("http"))
-      note({ began: true });
+      tab.events?.navigationRequested();
   });
-  cdp.on("Page.downloadWillBegin", ({ url }) => {
-    tab.watch?.urls.add(url);
-    note({ expectsDownload: true });
-  });
+  cdp.on("Page.downloadWillBegin", ({ url }) => tab.events?.downloadExpected(url));
   cdp.on("Inspector.targetCrashed", (_, session) => {
     if (!session) tab.crash();
   });

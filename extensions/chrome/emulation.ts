@@ -1,7 +1,7 @@
 import type { Device, Tab } from "../background/tab/tab.ts";
 import type { Debugger, SessionId } from "./debugger.ts";
 
-/** Settings add up over calls, and reach cross-site frames that come later. */
+/** Settings also reach cross-site frames that come later. */
 export class Emulation {
   constructor(
     private readonly cdp: Debugger,
@@ -12,7 +12,7 @@ export class Emulation {
 
   async change(change: Device): Promise<void> {
     await this.cdp.attach();
-    this.tab.device = { ...this.tab.device, ...change };
+    this.tab.addToDevice(change);
     await Promise.all([...this.cdp.sessions].map((session) => this.apply(session)));
     // The page sees its new size with its next frame.
     await this.tab.frames.connected[0]?.page.action.tick();

@@ -1,10 +1,11 @@
 // Puts each of a tab's requests to its filter. Chrome's own request rules would be quicker, but hold too few filters
 // to give the verdicts that Firefox gives.
+
 import type { Protocol } from "devtools-protocol";
 import type { Filtering } from "../background/tab/driver.ts";
 import type { ResourceType } from "../background/tab/lists.ts";
 import type { Tab } from "../background/tab/tab.ts";
-import { ignore } from "../shared/time.ts";
+import { ignoreUnreachable } from "../shared/failure.ts";
 import { isWebUrl } from "../shared/urls.ts";
 import type { Debugger, SessionId } from "./debugger.ts";
 
@@ -43,7 +44,7 @@ export class ChromeFiltering implements Filtering {
       if (this.isMainFrame(id)) this.frames.clear();
       this.frames.set(id, { url, parentId: parentId ?? this.frames.get(id)?.parentId });
     });
-    cdp.on("Fetch.requestPaused", (event, session) => this.decide(event, session).catch(ignore));
+    cdp.on("Fetch.requestPaused", (event, session) => this.decide(event, session).catch(ignoreUnreachable));
   }
 
   async intercept(on: boolean): Promise<void> {
@@ -55,7 +56,7 @@ export class ChromeFiltering implements Filtering {
 
   private async apply(session: SessionId): Promise<void> {
     // A site's service worker would fetch on the page's behalf, out of the tab's sight. A busy page may not answer.
-    this.cdp.send("Network.setBypassServiceWorker", { bypass: this.on }, session).catch(ignore);
+    this.cdp.send("Network.setBypassServiceWorker", { bypass: this.on }, session).catch(ignoreUnreachable);
     await (this.on
       ? this.cdp.send("Fetch.enable", { patterns: [{ urlPattern: "http*" }] }, session)
       : this.cdp.send("Fetch.disable", undefined, session));

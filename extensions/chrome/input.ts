@@ -3,11 +3,10 @@
 import type { Protocol } from "devtools-protocol";
 import type { Input, Spot } from "../background/tab/driver.ts";
 import type { Frame } from "../background/tab/engine-port.ts";
-import { messageOf } from "../shared/failure.ts";
+import { ignoreUnreachable, messageOf } from "../shared/failure.ts";
 import type { Point } from "../shared/geometry.ts";
 import type { Button, KeyStep, MouseStep } from "../shared/input-steps.ts";
 import { editCommand, type Modifier, textOf } from "../shared/keys.ts";
-import { ignore } from "../shared/time.ts";
 import type { Debugger } from "./debugger.ts";
 import type { ChromeExtras } from "./extras.ts";
 import type { Wakefulness } from "./wakefulness.ts";
@@ -57,7 +56,7 @@ export class ChromeInput implements Input {
     if (first?.hurried && !first.held.length) {
       // Chrome holds a move back for the next frame, unless more input comes in behind it.
       const moved = this.dispatch(spot.top, first);
-      this.dispatch(spot.top, first).catch(ignore);
+      this.dispatch(spot.top, first).catch(ignoreUnreachable);
       return moved;
     }
     // A plain click needs no answer between its press and its release.

@@ -1,7 +1,7 @@
 import type { Navigation } from "../background/tab/driver.ts";
 import type { Tab } from "../background/tab/tab.ts";
 import type { HistoryEntry } from "../protocol.gen.ts";
-import { ignore } from "../shared/time.ts";
+import { ignoreUnreachable } from "../shared/failure.ts";
 import type { Debugger } from "./debugger.ts";
 
 /** Runs in the page's world. Its answer comes after the page's own listeners for the load event have run. */
@@ -43,16 +43,18 @@ export class ChromeNavigation implements Navigation {
     // Without the debugger a tab can still be sent elsewhere, which is the way out of a page that refuses it.
     if (!this.cdp.isAttached) return void (await chrome.tabs.update(this.tab.id, { url }));
     this.redirected = false;
-    const { watch } = this.tab;
+    const { events } = this.tab;
     const follow = async (): Promise<void> => {
       const { loaderId, errorText } = await this.cdp.send("Page.navigate", { url });
-      if (!watch) return;
       // Going to the fragment that is already shown raises no event.
-      if (!loaderId && !errorText) watch.sameDocument = true;
-      watch.navigationError ??= errorText;
-      this.tab.changed();
+      if (!loaderId && !errorText) events?.movedWithinDocument();
+      if (errorText) events?.navigationFailed(errorText);
     };
-    follow().catch(ignore);
+    follow().catch(ignoreUnreachable);
+  }
+
+  wasAborted(error: string): boolean {
+    return error.includes("ABORTED");
   }
 
   /** `tabs.goBack` would skip entries that no person interacted with. */

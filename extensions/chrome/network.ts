@@ -1,8 +1,10 @@
 // Requests, from the Network domain of the tab and each cross-site frame.
+
 import type { Protocol } from "devtools-protocol";
+import type { Request } from "../background/tab/action-events.ts";
 import { BODY_LIMIT, safeHeaders } from "../background/tab/logs.ts";
-import type { Request, Tab } from "../background/tab/tab.ts";
-import { ignore } from "../shared/time.ts";
+import type { Tab } from "../background/tab/tab.ts";
+import { ignoreUnreachable } from "../shared/failure.ts";
 import type { Debugger, SessionId } from "./debugger.ts";
 
 const BUFFERS = { maxTotalBufferSize: 16 * BODY_LIMIT, maxResourceBufferSize: 2 * BODY_LIMIT, maxPostDataSize: 1 };
@@ -25,24 +27,31 @@ export class ChromeNetwork {
     cdp.on("Network.requestWillBeSent", (event) => this.began(event));
     cdp.on("Network.responseReceived", ({ requestId, response }) => {
       this.answered(requestId, response);
-      tab.responseBegan(requestId, response.status, response.mimeType === "text/event-stream");
+      tab.events?.responseBegan(
+        requestId,
+        response.status,
+        response.mimeType === "text/event-stream" ? "endless" : undefined,
+      );
     });
     cdp.on("Network.responseReceivedExtraInfo", ({ requestId, statusCode, headers }) => {
-      const exchange = tab.network?.exchanges.get(requestId);
+      const exchange = tab.logs.network?.exchanges.get(requestId);
       const isRedirect = statusCode >= 300 && statusCode < 400;
       if (exchange && !isRedirect) Object.assign(exchange.responseHeaders, safeHeaders(Object.entries(headers)));
       // For a document that is not shown, such as an empty error, this is the only word of its status.
-      if (!isRedirect) tab.responseBegan(requestId, statusCode, false);
+      if (!isRedirect) tab.events?.responseBegan(requestId, statusCode);
     });
     cdp.on("Network.requestWillBeSentExtraInfo", ({ requestId, headers }) => {
-      Object.assign(tab.network?.exchanges.get(requestId)?.requestHeaders ?? {}, safeHeaders(Object.entries(headers)));
+      Object.assign(
+        tab.logs.network?.exchanges.get(requestId)?.requestHeaders ?? {},
+        safeHeaders(Object.entries(headers)),
+      );
     });
     cdp.on("Network.dataReceived", ({ requestId, dataLength }) => {
-      const exchange = tab.network?.exchanges.get(requestId);
+      const exchange = tab.logs.network?.exchanges.get(requestId);
       if (exchange) exchange.sizeBytes += dataLength;
     });
     cdp.on("Network.loadingFinished", ({ requestId }, session) => {
-      this.holders.set(tab.network?.exchanges.get(requestId) ?? {}, session);
+      this.holders.set(tab.logs.network?.exchanges.get(requestId) ?? {}, session);
       tab.requestEnded(requestId);
     });
     cdp.on("Network.loadingFailed", ({ requestId, errorText }) => tab.requestEnded(requestId, errorText));
@@ -61,16 +70,16 @@ export class ChromeNetwork {
   }: Protocol.Network.RequestWillBeSentEvent): void {
     if (!request.url.startsWith("http")) return;
     if (redirectResponse) this.answered(requestId, redirectResponse);
-    const exchange = this.tab.network?.begin(requestId, request.method, request.url);
+    const exchange = this.tab.logs.network?.begin(requestId, request.method, request.url);
     if (exchange) exchange.requestHeaders = safeHeaders(Object.entries(request.headers));
     const isData = type === "XHR" || type === "Fetch" || type === "Script";
     const kind: Request["kind"] =
       type === "Document" ? (this.isMainFrame(frameId) ? "main document" : "document") : isData ? "data" : "other";
-    this.tab.requestBegan({ id: requestId, url: request.url, kind });
+    this.tab.events?.requestBegan({ id: requestId, url: request.url, kind });
   }
 
   private answered(requestId: string, { status, headers }: Protocol.Network.Response): void {
-    const exchange = this.tab.network?.exchanges.get(requestId);
+    const exchange = this.tab.logs.network?.exchanges.get(requestId);
     if (!exchange) return;
     exchange.status = status;
     Object.assign(exchange.responseHeaders, safeHeaders(Object.entries(headers)));
@@ -78,12 +87,12 @@ export class ChromeNetwork {
 
   /** Has the network service keep bodies, since a page's process drops those read as blobs, and all when it leaves. */
   async keepBodies(keep: boolean): Promise<void> {
-    await this.cdp.send("Network.configureDurableMessages", keep ? BUFFERS : {}).catch(ignore);
+    await this.cdp.send("Network.configureDurableMessages", keep ? BUFFERS : {}).catch(ignoreUnreachable);
   }
 
   async body(requestId: string): Promise<Uint8Array | undefined> {
-    const session = this.holders.get(this.tab.network?.exchanges.get(requestId) ?? {});
-    const reply = await this.cdp.send("Network.getResponseBody", { requestId }, session).catch(ignore);
+    const session = this.holders.get(this.tab.logs.network?.exchanges.get(requestId) ?? {});
+    const reply = await this.cdp.send("Network.getResponseBody", { requestId }, session).catch(ignoreUnreachable);
     return reply && (reply.base64Encoded ? Uint8Array.fromBase64(reply.body) : new TextEncoder().encode(reply.body));
   }
 }

@@ -2,8 +2,7 @@ import type { Protocol } from "devtools-protocol";
 import type { Scripts } from "../background/tab/driver.ts";
 import { type Frame, MAIN_FRAME } from "../background/tab/engine-port.ts";
 import type { Outcome } from "../background/tab/script.ts";
-import { Failure } from "../shared/failure.ts";
-import { ignore } from "../shared/time.ts";
+import { Failure, ignoreUnreachable } from "../shared/failure.ts";
 import type { Debugger, SessionId } from "./debugger.ts";
 import { type ChromeExtras, DOCUMENT_KEY } from "./extras.ts";
 
@@ -110,7 +109,7 @@ export class ChromeScripts implements Scripts {
     for (const { description, session, frameId } of all.filter((each) => each.description.origin === location.origin)) {
       const read = await this.cdp
         .send("Runtime.evaluate", { expression: DOCUMENT_KEY, uniqueContextId: description.uniqueId }, session)
-        .catch(ignore);
+        .catch(ignoreUnreachable);
       const pageWorld =
         read?.result.value === key &&
         all.find((each) => each.isPageWorld && each.frameId === frameId && each.session === session);

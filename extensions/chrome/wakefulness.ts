@@ -1,8 +1,8 @@
 // A background tab gets no frames, and drops input while reporting success. Emulated focus makes it take input, and a
 // screencast, however small, makes it paint.
 
-import { Failure } from "../shared/failure.ts";
-import { atMost, ignore } from "../shared/time.ts";
+import { Failure, ignoreUnreachable } from "../shared/failure.ts";
+import { atMost } from "../shared/time.ts";
 import type { Debugger } from "./debugger.ts";
 
 export const SCREENCAST = { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 } as const;
@@ -65,7 +65,7 @@ export class Wakefulness {
     this.idle = setTimeout(() => {
       if (this.isBusy()) return this.sleepLater();
       this.awake = undefined;
-      this.cdp.send("Page.stopScreencast").catch(ignore);
+      this.cdp.send("Page.stopScreencast").catch(ignoreUnreachable);
     }, IDLE_MS);
   }
 }

@@ -22,12 +22,12 @@ export function listenForCrashes(): void {
     on((tab, url) => {
       if (url !== BLANK) leaving.add(tab);
       // This runs ahead of the shared listener, so `navigating` is still about the navigation before.
-      else if (!tab.navigating) leaving.delete(tab);
+      else if (!tab.location.isNavigating) leaving.delete(tab);
     }),
   );
   events.onCompleted.addListener(
     on((tab, url) => {
-      const hadPage = isWebUrl(tab.url) && !tab.fresh && !tab.discarded;
+      const hadPage = isWebUrl(tab.url) && !tab.location.isFresh && !tab.location.isDiscarded;
       if (url === BLANK && hadPage && !leaving.has(tab)) tab.crash();
     }),
   );

@@ -5,15 +5,17 @@ import type { Driver, TabDriver } from "../background/tab/driver.ts";
 import { DocumentGone, type Frame, type Remote } from "../background/tab/engine-port.ts";
 import type { Outcome } from "../background/tab/script.ts";
 import type { Tab } from "../background/tab/tab.ts";
-import { Failure, hasCode, messageOf } from "../shared/failure.ts";
+import { Failure, hasCode, ignoreUnreachable, messageOf } from "../shared/failure.ts";
+import { logFault } from "../shared/faults.ts";
 import { allows } from "../shared/sites.ts";
-import { atMost, ignore, sleep } from "../shared/time.ts";
+import { atMost, sleep } from "../shared/time.ts";
 import { browser } from "./browser.ts";
 import type { DriverReport } from "./channel.ts";
 import type { FirefoxPage } from "./content/page.ts";
 import { listenForCrashes } from "./crashes.ts";
 import { download } from "./download.ts";
 import { firefoxFiltering } from "./filtering.ts";
+import { firefoxNavigation } from "./navigation.ts";
 import { watchRequests } from "./requests.ts";
 
 /** How often a call that has not returned is checked for being held up by a dialog. */
@@ -27,11 +29,11 @@ export function firefoxDriver(): Driver {
   // A document's console entries wait in the page until the engine is there to pass them on.
   browser.webNavigation.onDOMContentLoaded.addListener(({ tabId, frameId }) => {
     const tab = heldTab(tabId);
-    if (tab?.console)
+    if (tab?.logs.console)
       tab.frames
         .get(frameId)
         .then((frame) => pageOf(frame).record(true))
-        .catch(ignore);
+        .catch(ignoreUnreachable);
   });
   listenForCrashes();
   let hasAllWebsites = true;
@@ -86,13 +88,7 @@ function drive(tab: Tab): TabDriver {
       keys: (frame, steps) => unlessBlocked(frame, pageOf(frame).keys(steps)),
       insertText: (frame, text) => unlessBlocked(frame, pageOf(frame).insertText(text)),
     },
-    navigation: {
-      go: async (url, first) => void (await browser.tabs.update(tab.id, { url, loadReplace: first })),
-      async traverse(step) {
-        await (step < 0 ? browser.tabs.goBack(tab.id) : browser.tabs.goForward(tab.id));
-        return true;
-      },
-    },
+    navigation: firefoxNavigation(tab),
     capture: {
       async picture({ area, scale, format, quality }) {
         // Firefox multiplies the scale by the person's zoom level.
@@ -111,25 +107,23 @@ function drive(tab: Tab): TabDriver {
     dialogs: {
       answer: async () => {},
       async asksToStay() {
-        const asked = Promise.all(tab.frames.connected.map((frame) => pageOf(frame).asksToStay().catch(ignore)));
+        const asked = Promise.all(
+          tab.frames.connected.map((frame) => pageOf(frame).asksToStay().catch(ignoreUnreachable)),
+        );
         return (await atMost(DIALOG_PROBE_MS, asked))?.includes(true) === true;
       },
-      expect: (frame, answer) => void pageOf(frame).expect(answer).catch(ignore),
+      expect: (frame, answer) => void pageOf(frame).expect(answer).catch(ignoreUnreachable),
     },
-    recording: {
+    logging: {
       async update() {
         if (!(await browser.permissions.contains({ origins: ["<all_urls>"] }))) {
-          throw new Failure(
-            "restricted_tab",
-            "recording needs access to all websites",
-            "ask the person to turn that on",
-          );
+          throw new Failure("restricted_tab", "a log needs access to all websites", "ask the person to turn that on");
         }
         const frames = await tab.frames.reachable(await tab.frames.list());
-        await Promise.all(frames.map((frame) => pageOf(frame).record(tab.console !== undefined)));
+        await Promise.all(frames.map((frame) => pageOf(frame).record(tab.logs.console !== undefined)));
       },
-      flush: (frame) => pageOf(frame).record(tab.console !== undefined),
-      body: async (requestId) => tab.network?.exchanges.get(requestId)?.body,
+      flush: (frame) => pageOf(frame).record(tab.logs.console !== undefined),
+      body: async (requestId) => tab.logs.network?.exchanges.get(requestId)?.body,
     },
     hear: (message) => hear(tab, message as DriverReport),
   };
@@ -159,18 +153,18 @@ async function runScript(tab: Tab, frameId: number, code: string, frame?: Frame)
 }
 
 function hear(tab: Tab, report: DriverReport): void {
-  const { watch } = tab;
+  const { events, logs } = tab;
   if ("entries" in report) {
-    for (const entry of report.entries) tab.console?.add(entry);
-    if (tab.console) tab.console.dropped += report.dropped;
-  } else if (!watch) return;
+    for (const entry of report.entries) logs.console?.add(entry);
+    logs.console?.addDropped(report.dropped);
+  } else if (!events) return;
   else if ("dialog" in report)
-    watch.dialog = { type: String(report.dialog.type), message: String(report.dialog.message) };
-  else if ("popupBlocked" in report) watch.popupBlocked = true;
-  else if (!allows(tab.session.sites, report.open)) watch.refused = report.open;
-  else if (!watch.expectsPopup) {
-    watch.expectsPopup = true;
-    openFrom(tab, report.open).catch(ignore);
+    events.dialogOpened({ type: String(report.dialog.type), message: String(report.dialog.message) });
+  else if ("popupBlocked" in report) events.popupBlocked();
+  else if (!allows(tab.session.sites, report.open)) events.popupRefused(report.open);
+  else if (!events.expectsPopup) {
+    events.popupExpected();
+    openFrom(tab, report.open).catch(logFault);
   }
 }
 

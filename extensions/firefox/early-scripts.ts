@@ -1,6 +1,7 @@
 // Gets the hooks into a document ahead of its own scripts. Firefox cannot register a script for one tab, so one is
 // registered for the document's exact address while its request is held back, and removed when the request is over.
-import { atMost, ignore } from "../shared/time.ts";
+import { ignoreRefusal } from "../shared/failure.ts";
+import { atMost } from "../shared/time.ts";
 
 /** The parser starts some time after the last byte has arrived. */
 const LINGER_MS = 2000;
@@ -26,13 +27,13 @@ export class EarlyScripts {
       allFrames: true,
       persistAcrossSessions: false,
     };
-    await atMost(REGISTER_MS, chrome.scripting.registerContentScripts([script]).catch(ignore));
+    await atMost(REGISTER_MS, chrome.scripting.registerContentScripts([script]).catch(ignoreRefusal));
   }
 
   after(requestId: string): void {
     const ids = this.registered.get(requestId);
     this.registered.delete(requestId);
-    if (ids) setTimeout(() => chrome.scripting.unregisterContentScripts({ ids }).catch(ignore), LINGER_MS);
+    if (ids) setTimeout(() => chrome.scripting.unregisterContentScripts({ ids }).catch(ignoreRefusal), LINGER_MS);
   }
 
   clear(): void {

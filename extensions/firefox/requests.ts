@@ -1,8 +1,9 @@
 // One tab's requests, from webRequest.
 
 import type { WebRequest } from "webextension-polyfill";
+import type { Request } from "../background/tab/action-events.ts";
 import { BODY_LIMIT, type Exchange, safeHeaders } from "../background/tab/logs.ts";
-import type { Request, Tab } from "../background/tab/tab.ts";
+import type { Tab } from "../background/tab/tab.ts";
 import { browser } from "./browser.ts";
 import { EarlyScripts } from "./early-scripts.ts";
 
@@ -26,15 +27,15 @@ export function watchRequests(tab: Tab): () => void {
   const filter = { tabId: tab.id, urls: ["http://*/*", "https://*/*"] };
   const early = new EarlyScripts();
   const exchangeOf = ({ requestId }: { requestId: string }): Exchange | undefined =>
-    tab.network?.exchanges.get(requestId);
+    tab.logs.network?.exchanges.get(requestId);
 
   const began = ({ requestId, url, method, type }: Began): Promise<object> | undefined => {
     const kind = KINDS.get(type) ?? "other";
-    const exchange = tab.network?.begin(requestId, method, url);
+    const exchange = tab.logs.network?.begin(requestId, method, url);
     if (exchange && type !== "media") copyBody(tab, exchange);
-    tab.requestBegan({ id: requestId, url, kind });
+    tab.events?.requestBegan({ id: requestId, url, kind });
     return kind.endsWith("document")
-      ? early.before(requestId, url, tab.console !== undefined).then(() => ({}))
+      ? early.before(requestId, url, tab.logs.console !== undefined).then(() => ({}))
       : undefined;
   };
   const sent = (details: WebRequest.OnSendHeadersDetailsType): void => {
@@ -43,13 +44,13 @@ export function watchRequests(tab: Tab): () => void {
   const answered = (details: WebRequest.OnHeadersReceivedDetailsType): void => {
     const responseHeaders = headersOf(details.responseHeaders);
     Object.assign(exchangeOf(details) ?? {}, { status: details.statusCode, responseHeaders });
-    const isDownload = /^attachment/i.test(responseHeaders["content-disposition"] ?? "");
-    if (isDownload && tab.watch?.requests.has(details.requestId) && details.type.endsWith("frame"))
-      tab.watch.expectsDownload = true;
-    tab.responseBegan(
+    const isAttachment =
+      /^attachment/i.test(responseHeaders["content-disposition"] ?? "") && details.type.endsWith("frame");
+    const isEndless = /^text\/event-stream/.test(responseHeaders["content-type"] ?? "");
+    tab.events?.responseBegan(
       details.requestId,
       details.statusCode,
-      /^text\/event-stream/.test(responseHeaders["content-type"] ?? ""),
+      isAttachment ? "attachment" : isEndless ? "endless" : undefined,
     );
   };
   const ended = ({ requestId, error }: { requestId: string; error?: string }): void => {
@@ -78,7 +79,7 @@ function copyBody(tab: Tab, exchange: Exchange): void {
   const stream = browser.webRequest.filterResponseData(exchange.requestId);
   const pieces: ArrayBuffer[] = [];
   const copied = Promise.withResolvers<Uint8Array | undefined>();
-  tab.network?.keepBody(exchange, copied.promise);
+  tab.logs.network?.keepBody(exchange, copied.promise);
   stream.ondata = ({ data }) => {
     stream.write(data);
     pieces.push(data);

@@ -1,7 +1,8 @@
 // Answers the background's calls over a port.
 
-import type { WireError } from "../protocol.gen.ts";
+import type { Fault, WireError } from "../protocol.gen.ts";
 import { toWire } from "../shared/failure.ts";
+import { faultLogged, logFault } from "../shared/faults.ts";
 import { hearAnnouncements } from "./dom/frames.ts";
 import { Engine, type EngineParts } from "./engine.ts";
 import type { Notice } from "./input/input-monitor.ts";
@@ -24,14 +25,14 @@ export interface Answer {
   nextRef?: number;
 }
 
-export type Request = Call[] | "close";
-export type PageMessage = { answers: Answer[] } | { notice: Notice } | { forDriver: unknown };
+export type PortMessage = Call[] | "close";
+export type PageMessage = { answers: Answer[] } | { notice: Notice } | { forDriver: unknown } | { fault: Fault };
 
 export interface Port {
   /** Names the session that holds the tab. */
   readonly name: string;
   postMessage(message: PageMessage): void;
-  onMessage: Record<"addListener" | "removeListener", (listener: (request: Request) => void) => void>;
+  onMessage: Record<"addListener" | "removeListener", (listener: (request: PortMessage) => void) => void>;
 }
 
 /** An addition to the engine, whose methods the background can call too. */
@@ -64,6 +65,7 @@ export function server(makeAdditions: AdditionsMaker): (port: Port) => void {
       // The background let go of the port; it connects again when it has something to ask.
     }
   };
+  faultLogged.listen((fault) => post({ fault }));
   hearAnnouncements();
   watchReveals(document);
   noteSecrets();
@@ -95,7 +97,7 @@ export function server(makeAdditions: AdditionsMaker): (port: Port) => void {
       const given = parameters.map((each) => each ?? undefined);
       return Reflect.apply(Reflect.get(receiver, method), receiver, given);
     };
-    const hear = (request: Request): void => {
+    const hear = (request: PortMessage): void => {
       if (request === "close") close();
       else answerAll(request, perform, (answers) => post({ answers }, port));
     };
@@ -112,16 +114,18 @@ function answerAll(calls: Call[], perform: (call: Call) => unknown, send: (answe
   let error: WireError | undefined;
   for (const call of calls) {
     const answer = (outcome: Partial<Answer>): Answer => ({ id: call.id, nextRef: call.lease?.next, ...outcome });
+    const explain = (thrown: unknown): WireError =>
+      logFault(thrown, `${call.part}.${call.method} in the page`) ?? toWire(thrown);
     let value: unknown;
     try {
       if (!error) value = perform(call);
     } catch (thrown) {
-      error = toWire(thrown);
+      error = explain(thrown);
     }
     if (value instanceof Promise) {
       value.then(
         (resolved) => send([answer({ value: resolved })]),
-        (thrown) => send([answer({ error: toWire(thrown) })]),
+        (thrown) => send([answer({ error: explain(thrown) })]),
       );
     } else ready.push(answer({ value, error }));
   }

@@ -50,10 +50,10 @@ export class Target {
     return successor && !another ? controlFor(successor, kind) : element;
   }
 
-  /** Throws unless this document gave out the ref. Returns a selector for it if asked. */
+  /** Throws unless this document gave out the ref. If asked, returns a selector for it, or "" for none. */
   claimRef(number: number, describe: boolean): string | undefined {
     if (!this.refs.has(number)) throw staleRef(number, "is not in this tab's page");
-    return describe ? selectorForRef(number, this.refs) : undefined;
+    return describe ? (selectorForRef(number, this.refs) ?? "") : undefined;
   }
 
   frameSelector(token: number): string | undefined {

@@ -26,8 +26,3 @@ export class Deadline {
     return Math.max(0, this.end - performance.now());
   }
 }
-
-/** For a promise whose failure changes nothing, such as tidying a tab that is already gone. */
-export function ignore(): undefined {
-  return undefined;
-}

@@ -1,4 +1,5 @@
 // The popup's prompt: suggestions in turn, held while the person is at them, and kept once edited.
+import { ignoreRefusal } from "../shared/failure.ts";
 import { byId, text } from "./page.ts";
 import { type PageTraits, readTraits, suggestionsFor } from "./suggestions.ts";
 
@@ -31,7 +32,9 @@ export class Prompt {
     const request = ++this.latest;
     // From the address at once, since a busy page may be slow to say what it holds.
     this.offer({ url, title });
-    const [read] = await chrome.scripting.executeScript({ target: { tabId }, func: readTraits }).catch(() => []);
+    const [read] = await chrome.scripting
+      .executeScript({ target: { tabId }, func: readTraits })
+      .catch((error) => ignoreRefusal(error) ?? []);
     if (read?.result && request === this.latest) this.offer({ url, title, ...read.result });
   }
 

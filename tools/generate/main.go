@@ -1,4 +1,4 @@
-// Command generate writes the files that derive from the catalog. Run it from the repository's root.
+// Command generate writes the files that derive from the catalog, and the rules for the extensions' imports. Run it from the repository's root.
 package main
 
 import (
@@ -11,6 +11,7 @@ import (
 // outputs maps each generated file to what writes it.
 var outputs = map[string]func() string{
 	"extensions/protocol.gen.ts": typeScript,
+	"biome.folders.jsonc":        importOrder,
 	"docs/actions.md":            reference,
 	"sdk/actions.gen.go":         goMethods,
 	"sdk/js/actions.gen.ts":      javaScriptTypes,

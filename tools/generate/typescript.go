@@ -49,9 +49,10 @@ func (f *tsFile) messages() {
 		f.name(protocol.TypeOf[protocol.CDPMessage]()),
 		f.name(protocol.TypeOf[protocol.CancelMessage]()),
 		f.name(protocol.TypeOf[protocol.PongMessage]()))
-	f.printf("export type ExtensionMessage = %s | %s | %s;\n\n",
+	f.printf("export type ExtensionMessage = %s | %s | %s | %s;\n\n",
 		f.name(protocol.TypeOf[protocol.ReplyMessage]()),
 		f.name(protocol.TypeOf[protocol.ChunkMessage]()),
+		f.name(protocol.TypeOf[protocol.FaultMessage]()),
 		f.name(protocol.TypeOf[protocol.PingMessage]()))
 	f.mentioned = append(f.mentioned,
 		protocol.TypeOf[protocol.Ping](), protocol.TypeOf[protocol.PairRequest](),

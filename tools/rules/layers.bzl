@@ -4,7 +4,7 @@ load("@io_bazel_rules_go//go:def.bzl", plain_go_library = "go_library")
 
 # The top-level folders that may import each one, besides itself.
 _IMPORTERS = {
-    "cli": [],
+    "cli": ["e2e"],
     "daemon": ["cli", "e2e"],
     "e2e": [],
     "extensions": ["cli", "daemon", "e2e"],

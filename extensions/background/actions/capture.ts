@@ -1,5 +1,5 @@
 import type { ScreenshotArgs } from "../../protocol.gen.ts";
-import { Failure } from "../../shared/failure.ts";
+import { ended, Failure } from "../../shared/failure.ts";
 import type { Box } from "../../shared/geometry.ts";
 import { parseSelector } from "../../shared/selector.ts";
 import { atMost } from "../../shared/time.ts";
@@ -23,7 +23,7 @@ const TURN_MS = 10_000;
 function inTurn<T>(work: () => Promise<T>): Promise<T> {
   const earlier = queue;
   const result = earlier.then(work);
-  queue = earlier.then(() => atMost(TURN_MS, result)).catch(() => undefined);
+  queue = earlier.then(() => atMost(TURN_MS, ended(result)));
   return result;
 }
 

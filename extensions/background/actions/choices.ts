@@ -3,7 +3,7 @@ import { Failure } from "../../shared/failure.ts";
 import { parseSelector } from "../../shared/selector.ts";
 import { act, type InputAction } from "../command/act.ts";
 import type { Command, Handlers } from "../command/command.ts";
-import { approach, click } from "../command/pointer.ts";
+import { approach, click, type Resting } from "../command/pointer.ts";
 import { aim, holdElement, holding, retryUntilReady } from "../command/targets.ts";
 import { DocumentGone } from "../tab/engine-port.ts";
 
@@ -30,13 +30,13 @@ function toggler(wanted: boolean): (args: ElementArgs, command: Command) => Prom
       const target = { selector, waitMs: args.waitMs, kind: "checkable", mustBeEnabled: true } as const;
       const spot = await approach(action, target);
       const wasMixed = (await spot.frame.page.controls.readChecked()) === "mixed";
-      const toggle = async (): Promise<boolean | "mixed" | undefined> => {
-        await click(action, spot, 1, {}, target);
+      const toggle = async (at: Resting): Promise<boolean | "mixed" | undefined> => {
+        await click(action, at, 1, {}, target);
         return readBack(action, spot.frame.page.controls.readChecked);
       };
-      let state = await toggle();
+      let state = await toggle(spot);
       // From the mixed state, one click leads to one of the other two and a second to the remaining one.
-      if (wasMixed && state === !wanted) state = await toggle();
+      if (wasMixed && state === !wanted) state = await toggle({ ...spot, guarded: false });
       if (state === undefined || state === wanted) return { checked: state };
       throw new Failure(
         "state_mismatch",
@@ -78,7 +78,7 @@ export const choiceActions = {
 
   upload: (args, command) =>
     act(command, args, async (action) => {
-      const { tab, watch } = action;
+      const { tab, events } = action;
       const selector = parseSelector(args.selector);
       // File inputs are usually hidden, so one is used wherever it is.
       const { frame, isInput } = await retryUntilReady(command, tab, args.waitMs, async () => {
@@ -89,7 +89,7 @@ export const choiceActions = {
       else {
         const target = { selector, waitMs: args.waitMs, mustBeEnabled: true };
         await click(action, await approach(action, target), 1, {}, target);
-        await tab.until(() => watch.sawChooser, CHOOSER_MS);
+        await tab.until(() => events.sawChooser, CHOOSER_MS);
       }
       let files: string[] | undefined;
       action.trusted = false;

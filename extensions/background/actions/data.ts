@@ -1,11 +1,10 @@
 import { Failure, messageOf } from "../../shared/failure.ts";
 import { blocked } from "../../shared/sites.ts";
-import { ignore } from "../../shared/time.ts";
 import { destination, isWebUrl } from "../../shared/urls.ts";
 import type { Handlers } from "../command/command.ts";
 import { CookieJar } from "../command/cookies.ts";
 import { finishedDownload } from "../command/downloads.ts";
-import { commit } from "../sessions/registry.ts";
+import { rulesInForce } from "../sessions/persistence.ts";
 import { driver } from "../tab/driver.ts";
 
 export const dataActions = {
@@ -82,12 +81,11 @@ export const dataActions = {
           "ask the person to turn that on",
         );
       }
-      const { state } = command.session;
-      const earlier = state.headers;
-      state.headers = data;
-      await commit().catch(async (error) => {
-        state.headers = earlier;
-        await commit().catch(ignore);
+      const { session } = command;
+      const earlier = session.state.headers;
+      session.update({ headers: data });
+      await rulesInForce().catch((error) => {
+        session.update({ headers: earlier });
         throw new Failure("invalid_args", `the browser refused the headers: ${messageOf(error)}`);
       });
     }

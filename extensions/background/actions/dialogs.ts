@@ -1,4 +1,4 @@
-import { hasCode } from "../../shared/failure.ts";
+import { hasCode, ignoreUnreachable } from "../../shared/failure.ts";
 import { atMost } from "../../shared/time.ts";
 import { InputAction } from "../command/act.ts";
 import type { Handlers } from "../command/command.ts";
@@ -13,6 +13,7 @@ async function requireNoHiddenDialog(tab: Tab): Promise<void> {
     tab.frames.main().then(({ page }) => page.document.info()),
   ).catch((error) => {
     if (hasCode(error, "dialog_open")) throw error;
+    ignoreUnreachable(error);
   });
 }
 
@@ -27,9 +28,9 @@ export const dialogActions = {
     const action = new InputAction(command, tab, { observe: true });
     try {
       command.dispatch();
-      tab.dialog = undefined;
+      tab.dialogClosed();
       await tab.driver.dialogs.answer({ accept, promptText });
-      action.watch.began = accept && dialog.type === "beforeunload";
+      if (accept && dialog.type === "beforeunload") action.events.navigationRequested();
       await action.enter(await tab.frames.main());
       const { trusted: _, ...effects } = await action.effects();
       return { ...effects, dialog };
@@ -47,7 +48,7 @@ export const dialogActions = {
     if (tab.dialog) return { dialog: tab.dialog };
     return requireNoHiddenDialog(tab).then(
       () => ({ dialog: null }),
-      () => ({ dialog: tab.dialog ?? { type: "unknown", message: "" } }),
+      (error) => ignoreUnreachable(error) ?? { dialog: tab.dialog ?? { type: "unknown", message: "" } },
     );
   },
 } satisfies Partial<Handlers>;

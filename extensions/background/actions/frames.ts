@@ -1,8 +1,7 @@
 import type { FrameArgs, FrameInfo } from "../../protocol.gen.ts";
-import { Failure } from "../../shared/failure.ts";
+import { Failure, ignoreUnreachable } from "../../shared/failure.ts";
 import { parseSelector } from "../../shared/selector.ts";
 import { allows } from "../../shared/sites.ts";
-import { ignore } from "../../shared/time.ts";
 import { globMatcher } from "../../shared/urls.ts";
 import type { Handlers } from "../command/command.ts";
 import { holdElement, NotYet, retryUntilReady } from "../command/targets.ts";
@@ -23,7 +22,7 @@ async function listFrames(tab: Tab): Promise<FrameInfo[]> {
         (await reachable
           .find(({ id }) => id === frameId)
           ?.page.document.frameName()
-          .catch(ignore)) || undefined,
+          .catch(ignoreUnreachable)) || undefined,
       selected: frameId === tab.frames.selected || undefined,
     })),
   );
@@ -54,12 +53,14 @@ export const frameActions = {
   async frame(args, command) {
     const tab = command.tab(args);
     if (args.cmd === "list") return { frames: await listFrames(tab) };
-    if (args.cmd === "main") tab.frames.selected = MAIN_FRAME;
+    if (args.cmd === "main") tab.frames.select(MAIN_FRAME);
     const frame = await retryUntilReady(command, tab, args.waitMs, (isLast) =>
       args.cmd ? tab.frames.main() : chosenFrame(tab, args, isLast),
     );
-    tab.frames.selected = frame.id;
-    const contextId = command.scriptsAllowed ? await tab.driver.scripts.contextOf?.(frame).catch(ignore) : undefined;
+    tab.frames.select(frame.id);
+    const contextId = command.scriptsAllowed
+      ? await tab.driver.scripts.contextOf?.(frame).catch(ignoreUnreachable)
+      : undefined;
     return { frameId: String(frame.id), contextId };
   },
 } satisfies Partial<Handlers>;

@@ -1,9 +1,8 @@
-import { hasCode } from "../../shared/failure.ts";
-import { ignore, sleep } from "../../shared/time.ts";
+import { hasCode, ignoreUnreachable } from "../../shared/failure.ts";
+import { sleep } from "../../shared/time.ts";
 import type { Handlers } from "../command/command.ts";
 import { whereIs } from "../command/navigation.ts";
 import { beginHandoff } from "../person/handoffs.ts";
-import { commit } from "../sessions/registry.ts";
 
 /** Time to store the end of a handoff and look up where the tab is. */
 const CLOSING_MS = 250;
@@ -14,24 +13,22 @@ export const handoffActions = {
     const { session } = command;
     // One that is under way, or was answered between two calls, is the one that this call is about.
     if (!session.state.handoff) await beginHandoff(session.tab(tabId), message);
-    const { handoff } = session.state;
-    const tab = session.tabs.get(handoff?.tabId ?? -1);
-    while (tab && handoff?.status === "waiting" && command.timeToWait(CLOSING_MS) > 0) {
+    const tab = session.tabs.get(session.state.handoff?.tabId ?? -1);
+    while (tab?.isHandedOff && command.timeToWait(CLOSING_MS) > 0) {
       command.requireWanted();
       await tab
-        .until(() => handoff.status !== "waiting", command.timeToWait(CLOSING_MS))
+        .until(() => !tab.isHandedOff, command.timeToWait(CLOSING_MS))
         .catch((error) => {
           // A dialog may be just what the person was called for.
           if (hasCode(error, "forbidden")) throw error;
           return sleep(Math.min(DIALOG_RECHECK_MS, command.deadline.left / 2));
         });
     }
-    const status = handoff?.status ?? "cancelled";
+    const status = session.state.handoff?.status ?? "cancelled";
     if (status === "waiting") return { status };
     command.requireWanted();
-    session.state.handoff = undefined;
-    await commit();
-    const url = tab && (await whereIs(tab).catch(ignore))?.url;
+    session.update({ handoff: undefined });
+    const url = tab && (await whereIs(tab).catch(ignoreUnreachable))?.url;
     return { status, url };
   },
 } satisfies Partial<Handlers>;

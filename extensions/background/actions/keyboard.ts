@@ -1,7 +1,7 @@
 import type { EntryPlan } from "../../page/input/text-entry.ts";
 import type { ControlKind } from "../../page/target.ts";
 import type { Waiting } from "../../protocol.gen.ts";
-import { Failure } from "../../shared/failure.ts";
+import { Failure, ignoreUnreachable } from "../../shared/failure.ts";
 import { keyNamed, keyTyping, parseChord } from "../../shared/keys.ts";
 import { MASK } from "../../shared/masker.ts";
 import { holdsValue } from "../../shared/readback.ts";
@@ -9,7 +9,7 @@ import { parseSelector } from "../../shared/selector.ts";
 import { abridge, quote } from "../../shared/text.ts";
 import { act, type InputAction } from "../command/act.ts";
 import type { Handlers } from "../command/command.ts";
-import { chordSteps, keyStep, press, sendKeys } from "../command/keyboard.ts";
+import { press, sendKeys } from "../command/keyboard.ts";
 import { tracerOf } from "../command/replay-trace.ts";
 import { aim, holdFocused, holding, inputLost, retryOnNavigation, retryUntilReady } from "../command/targets.ts";
 import { DocumentGone, type Frame } from "../tab/engine-port.ts";
@@ -112,7 +112,7 @@ async function write(
   await how(frame, text);
   await requireHeard(action, "the text", "keydown", "beforeinput", "input");
   const after =
-    rest.length || !plan.checkable ? undefined : await frame.page.controls.readText().catch(() => undefined);
+    rest.length || !plan.checkable ? undefined : await frame.page.controls.readText().catch(ignoreUnreachable);
   if (after?.secret && after.focused) learnSecret(action, text);
   if (after?.focused && !holdsTyped(plan.before, after.text, text)) {
     const holding = plan.secret ? `${after.text.length} characters` : quote(abridge(after.text, 200));
@@ -147,7 +147,7 @@ export const keyboardActions = {
       await enter(action, frame, entry);
       const read = await readBack(action, frame, entry).catch((error) => {
         // A field that sends its form once it is full leaves nothing to read.
-        if (error instanceof DocumentGone && action.watch.heard("input")) return undefined;
+        if (error instanceof DocumentGone && action.events.heard("input")) return undefined;
         throw error;
       });
       if (submit && read !== undefined) {
@@ -164,7 +164,7 @@ export const keyboardActions = {
         for (let at = 0; at < keys.length; at += KEYS_AT_ONCE) {
           const steps = keys
             .slice(at, at + KEYS_AT_ONCE)
-            .flatMap((key) => chordSteps(action.tab, { modifiers: [], key }));
+            .flatMap((key) => action.tab.held.chordSteps({ modifiers: [], key }));
           if (frame.gone)
             throw new Failure("element_action_failed", "the page navigated before all of the text was typed");
           await sendKeys(action, frame, steps);
@@ -189,7 +189,7 @@ export const keyboardActions = {
         );
       const named = keyNamed(key);
       const [frame] = await focusOn(action, WHERE_THE_FOCUS_IS, undefined, noPlan);
-      await sendKeys(action, frame, [keyStep(action.tab, cmd, named)]);
+      await sendKeys(action, frame, [action.tab.held.keyStep(cmd, named)]);
       await requireHeard(action, "the key", `key${cmd}`);
       return {};
     }),

@@ -1,8 +1,8 @@
 import type { NetworkResult } from "../../protocol.gen.ts";
-import { Failure } from "../../shared/failure.ts";
-import { atMost, ignore } from "../../shared/time.ts";
+import { Failure, ignoreUnreachable } from "../../shared/failure.ts";
+import { atMost } from "../../shared/time.ts";
 import type { Handlers } from "../command/command.ts";
-import { BODY_LIMIT, ConsoleLog, NetworkLog } from "../tab/logs.ts";
+import { BODY_LIMIT, type LogKind, type NetworkLog } from "../tab/logs.ts";
 import type { Tab } from "../tab/tab.ts";
 
 const FLUSH_MS = 200;
@@ -18,11 +18,9 @@ function notRecording(action: string): Failure {
 
 /** Lets through what the page has already sent. */
 async function flush(tab: Tab): Promise<void> {
-  await atMost(FLUSH_MS, tab.frames.main()).catch(ignore);
-  const flushed = tab.frames.connected.map(
-    (frame) => tab.driver.recording.flush?.(frame) ?? frame.page.document.info(),
-  );
-  await atMost(FLUSH_MS, Promise.all(flushed)).catch(ignore);
+  await atMost(FLUSH_MS, tab.frames.main()).catch(ignoreUnreachable);
+  const flushed = tab.frames.connected.map((frame) => tab.driver.logging.flush?.(frame) ?? frame.page.document.info());
+  await atMost(FLUSH_MS, Promise.all(flushed)).catch(ignoreUnreachable);
 }
 
 async function detail(tab: Tab, log: NetworkLog, requestId: string): Promise<NetworkResult> {
@@ -33,11 +31,7 @@ async function detail(tab: Tab, log: NetworkLog, requestId: string): Promise<Net
   const tooLarge = new Failure("result_too_large", "the response body is over 1 MiB", "download its URL instead");
   if (sizeBytes > BODY_LIMIT) throw tooLarge;
   const hasNoBody = exchange.method === "HEAD" || /^(204|205|3)/.test(String(exchange.status));
-  const bytes = hasNoBody
-    ? new Uint8Array()
-    : exchange.complete
-      ? await tab.driver.recording.body(requestId)
-      : undefined;
+  const bytes = hasNoBody ? new Uint8Array() : exchange.complete ? await tab.driver.logging.body(requestId) : undefined;
   const wasDropped =
     bytes?.length === 0 && !hasNoBody && (sizeBytes > 0 || Number(exchange.responseHeaders["content-length"]) > 0);
   if (!bytes || wasDropped) {
@@ -51,30 +45,31 @@ async function detail(tab: Tab, log: NetworkLog, requestId: string): Promise<Net
     : { ...summary, body: text };
 }
 
+async function switchLog(tab: Tab, kind: LogKind, cmd: "start" | "stop"): Promise<object> {
+  tab.logs[cmd](kind);
+  await tab.driver.logging.update();
+  return {};
+}
+
 export const logActions = {
   async console({ cmd, level, tabId }, { session }) {
     const tab = session.tab(tabId);
-    if (cmd === "start" || cmd === "stop") {
-      tab.console = cmd === "start" ? (tab.console ?? new ConsoleLog()) : undefined;
-      await tab.driver.recording.update();
-      return {};
-    }
+    if (cmd === "start" || cmd === "stop") return switchLog(tab, "console", cmd);
     await flush(tab);
-    if (!tab.console) throw notRecording("console");
-    if (cmd === "clear") tab.console = new ConsoleLog();
-    const { entries, dropped } = tab.console;
+    if (!tab.logs.console) throw notRecording("console");
+    if (cmd === "clear") {
+      tab.logs.stop("console");
+      tab.logs.start("console");
+    }
+    const { entries, dropped } = tab.logs.console;
     return { entries: entries.filter((entry) => !level || entry.level === level), dropped: dropped || undefined };
   },
 
   async network({ cmd, filter = "", requestId = "", tabId }, { session }) {
     const tab = session.tab(tabId);
-    if (cmd === "start" || cmd === "stop") {
-      tab.network = cmd === "start" ? (tab.network ?? new NetworkLog()) : undefined;
-      await tab.driver.recording.update();
-      return {};
-    }
+    if (cmd === "start" || cmd === "stop") return switchLog(tab, "network", cmd);
     await flush(tab);
-    const log = tab.network;
+    const log = tab.logs.network;
     if (!log) throw notRecording("network");
     if (cmd === "detail") return detail(tab, log, requestId);
     const requests = [...log.exchanges.values()]

@@ -14,7 +14,7 @@ async function visit(
   url: string,
   { dialog, snapshot }: Answering & { snapshot?: boolean },
 ): Promise<NavigateResult> {
-  const { fresh } = tab;
+  const fresh = tab.location.isFresh;
   if (fresh && url === "about:blank") return { ...(await whereIs(tab)), load: "load" };
   return followNavigation(command, tab, {
     dialog,
@@ -56,7 +56,8 @@ export const navigationActions = {
     if (cmd === "list") return { entries: await navigation.entries?.() };
     const missing = new Failure("history_missing", `the tab has no page to go ${cmd} to`, "navigate instead");
     const start = async (): Promise<void> => {
-      if (cmd === "reload") await (tab.crashed ? navigation.go(tab.url, false) : chrome.tabs.reload(tab.id));
+      if (cmd === "reload")
+        await (tab.location.hasCrashed ? navigation.go(tab.url, false) : chrome.tabs.reload(tab.id));
       else if (!(await navigation.traverse(cmd === "back" ? -1 : 1))) throw missing;
     };
     const { url, dialog } = await followNavigation(command, tab, {

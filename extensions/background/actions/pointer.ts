@@ -6,7 +6,7 @@ import type { Button } from "../../shared/input-steps.ts";
 import { parseSelector } from "../../shared/selector.ts";
 import { act, type InputAction } from "../command/act.ts";
 import type { Command, Handlers } from "../command/command.ts";
-import { approach, click, requireLanded, useMouse } from "../command/pointer.ts";
+import { approach, click, type Resting, requireLanded, useMouse } from "../command/pointer.ts";
 import { aim, holdAt, holdElement, inputLost, retryOnNavigation, retryUntilReady, toTop } from "../command/targets.ts";
 import type { Spot } from "../tab/driver.ts";
 import type { Frame } from "../tab/engine-port.ts";
@@ -25,7 +25,7 @@ async function pointAt(
   action: InputAction,
   { selector, x = 0, y = 0, ...args }: PointerArgs,
   mustBeEnabled: boolean,
-): Promise<Spot> {
+): Promise<Resting> {
   if (selector !== undefined) return approach(action, { ...args, selector: parseSelector(selector), mustBeEnabled });
   const spot = await spotAt(action, { x, y });
   await useMouse(action, spot, [{ type: "move" }], args);
@@ -98,12 +98,12 @@ export const pointerActions = {
 
   mouse: ({ cmd, direction, amount, ...args }, command) =>
     act(command, args, async (action) => {
-      const { x = action.tab.pointer.x, y = action.tab.pointer.y } = args;
+      const { x = action.tab.held.pointer.x, y = action.tab.held.pointer.y } = args;
       const spot = await spotAt(action, { x, y });
       if (cmd !== "move") await refuseMiddlePaste(action, spot, args.button);
-      const travels = cmd !== "move" && (x !== action.tab.pointer.x || y !== action.tab.pointer.y);
+      const travels = cmd !== "move" && (x !== action.tab.held.pointer.x || y !== action.tab.held.pointer.y);
       const motion = { type: cmd, delta: cmd === "wheel" ? wheelDelta(direction, amount) : undefined };
-      const wasPressed = action.tab.heldButtons.length > 0;
+      const wasPressed = action.tab.held.isPressed;
       await action.send(() => useMouse(action, spot, travels ? [{ type: "move" }, motion] : [motion], args));
       // A pressed pointer's events go to the frame where it was pressed, or become a drag's.
       const expected = cmd === "wheel" ? "wheel" : `pointer${cmd}`;
@@ -156,7 +156,7 @@ export const pointerActions = {
         await action.send(() => useMouse(action, end, [{ type: "up" }]));
       }
       await requireLanded(action);
-      if (action.watch.heard("dragstart") && !action.watch.heard("drop") && !action.watch.committed) {
+      if (action.events.heard("dragstart") && !action.events.heard("drop") && !action.events.hasNewDocument) {
         throw new Failure(
           "element_action_failed",
           `${to} did not accept the drop`,

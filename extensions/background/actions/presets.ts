@@ -1,10 +1,10 @@
 import type { Consent } from "../../consent/answer.ts";
 import type { ConsentResult, PresetArgs } from "../../protocol.gen.ts";
-import { Failure } from "../../shared/failure.ts";
-import { Deadline, ignore, sleep } from "../../shared/time.ts";
+import { Failure, ignoreRefusal } from "../../shared/failure.ts";
+import { Deadline, sleep } from "../../shared/time.ts";
 import { act, type InputAction } from "../command/act.ts";
 import type { Handlers } from "../command/command.ts";
-import { commit } from "../sessions/registry.ts";
+import { rulesInForce } from "../sessions/persistence.ts";
 import type { Frame } from "../tab/engine-port.ts";
 import { ZEN } from "../tab/filter.ts";
 import type { Session } from "../tab/session.ts";
@@ -16,12 +16,13 @@ export async function choosePreset(session: Session, { preset, zen, environment 
   const name = preset ?? (zen ? "zen" : before.name);
   if (zen && name !== "zen")
     throw new Failure("invalid_args", `zen does not apply to the preset ${name}`, "choose the preset zen");
-  session.state.preset = {
+  const chosen = {
     name,
     zen: { ...(preset ? ZEN : before.zen), ...zen },
     environment: environment ?? (preset === "none" ? false : before.environment),
   };
-  await Promise.all([commit(), ...[...session.tabs.values()].map((tab) => tab.filter.configure())]);
+  session.update({ preset: chosen });
+  await Promise.all([rulesInForce(), ...[...session.tabs.values()].map((tab) => tab.filter.configure())]);
 }
 
 const LOOK_AGAIN_MS = 250;
@@ -44,7 +45,7 @@ async function answerConsent(
   accept: boolean,
   patience: Deadline,
 ): Promise<Omit<ConsentResult, "trusted">> {
-  const { tab, watch, command } = action;
+  const { tab, events, command } = action;
   const injected = new Set<Frame>();
   let outcome: Consent | undefined;
   for (let dialogs = 0; dialogs < MOST_DIALOGS; ) {
@@ -52,11 +53,11 @@ async function answerConsent(
     const frames = await tab.frames.reachable(await tab.frames.list());
     let answers: (Consent | undefined)[] = [];
     await action.send(async () => {
-      answers = await Promise.all(frames.map((frame) => answerIn(frame, accept, injected).catch(ignore)));
+      answers = await Promise.all(frames.map((frame) => answerIn(frame, accept, injected).catch(ignoreRefusal)));
     });
     const answer = answers.find((each) => each?.handled && !each.continues) ?? answers.find(Boolean);
     if (answer) [outcome, dialogs] = [answer, dialogs + 1];
-    if (answer ? !answer.continues : patience.left === 0 || watch.committed) break;
+    if (answer ? !answer.continues : patience.left === 0 || events.hasNewDocument) break;
     await sleep(LOOK_AGAIN_MS);
   }
   if (!outcome) return { found: false, handled: false };

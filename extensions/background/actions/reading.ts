@@ -15,6 +15,9 @@ const PARSE_MS = 1000;
 /** The refs that three full lists of controls can need. */
 const INVENTORY_REFS = 2100;
 
+/** Each tab's paged output that may be continued, by kind. */
+const unfinished = new WeakMap<Tab, Map<string, Reader>>();
+
 type Place = { url: string; title: string };
 
 async function placeOf(tab: Tab): Promise<Place> {
@@ -37,6 +40,8 @@ async function readPage(
   const { offset = 0, pageSize } = args;
   const selector = args.selector === undefined ? undefined : parseSelector(args.selector);
   const key = JSON.stringify([reading, selector, tab.frames.selected]);
+  const readers = unfinished.get(tab) ?? new Map<string, Reader>();
+  unfinished.set(tab, readers);
   const open = async (): Promise<Reader> => {
     const frame = selector ? await holdElement(tab, selector) : await tab.frames.current();
     if (!selector) await atMost(PARSE_MS, frame.page.document.loaded("domcontentloaded"));
@@ -46,7 +51,7 @@ async function readPage(
     });
   };
   const read = async (): Promise<Page & Place> => {
-    const earlier = offset > 0 ? tab.readers.get(reading.kind) : undefined;
+    const earlier = offset > 0 ? readers.get(reading.kind) : undefined;
     const continues = earlier?.key === key && earlier.offset === offset;
     if (continues && earlier.frame.gone) {
       throw new Failure(
@@ -55,10 +60,10 @@ async function readPage(
         "start again from offset 0",
       );
     }
-    tab.readers.delete(reading.kind);
+    readers.delete(reading.kind);
     const reader = continues ? earlier : await open();
     const page = await reader.page(offset, pageSize);
-    if (!page.complete) tab.readers.set(reading.kind, reader);
+    if (!page.complete) readers.set(reading.kind, reader);
     return { ...(await placeOf(tab)), ...page };
   };
   try {

@@ -2,7 +2,6 @@ import { Failure, hasCode } from "../../shared/failure.ts";
 import { answerFor } from "../command/act.ts";
 import type { Handlers } from "../command/command.ts";
 import { retryOnNavigation } from "../command/targets.ts";
-import { ActionEvents } from "../tab/action-events.ts";
 import { DocumentGone, type Frame, MAIN_FRAME } from "../tab/engine-port.ts";
 import { type Outcome, outcomeOf, scriptFor } from "../tab/script.ts";
 import type { Tab } from "../tab/tab.ts";
@@ -30,7 +29,7 @@ export const scriptActions = {
     const script = scriptFor(code);
     if (
       tab.driver.scripts.heldByNavigation &&
-      !(await tab.until(() => !tab.navigating, command.timeToWait(REFUSAL_MS)))
+      !(await tab.until(() => !tab.location.isNavigating, command.timeToWait(REFUSAL_MS)))
     ) {
       throw new Failure(
         "command_not_sent",
@@ -42,12 +41,11 @@ export const scriptActions = {
       retryOnNavigation(command, tab, () => scriptFrame(tab)),
       tab.interruptible(tab.driver.wake()),
     ]);
-    const watch = new ActionEvents(answerFor(args));
-    tab.watch = watch;
-    if (frame) tab.driver.dialogs.expect?.(frame, watch.answer ?? { accept: false });
+    const events = tab.watch(answerFor(args));
+    if (frame) tab.driver.dialogs.expect?.(frame, events.answer ?? { accept: false });
     try {
       command.dispatch();
-      return { ...outcomeOf(await runScript(tab, script, contextId)), dialog: watch.dialog };
+      return { ...outcomeOf(await runScript(tab, script, contextId)), dialog: events.dialog };
     } catch (error) {
       if (tab.dialog && hasCode(error, "dialog_open")) return { type: "undefined", dialog: tab.dialog };
       if (error instanceof DocumentGone || hasCode(error, "debugger_unavailable")) {
@@ -59,7 +57,7 @@ export const scriptActions = {
       }
       throw error;
     } finally {
-      if (tab.watch === watch) tab.watch = undefined;
+      tab.unwatch(events);
       if (frame) tab.driver.dialogs.expect?.(frame, undefined);
     }
   },

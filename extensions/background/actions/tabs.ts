@@ -1,13 +1,14 @@
 import type { ClosedTabs, FoundTab, TabInfo } from "../../protocol.gen.ts";
-import { Failure, hasCode } from "../../shared/failure.ts";
+import { Failure, hasCode, ignoreUnreachable } from "../../shared/failure.ts";
 import { allows } from "../../shared/sites.ts";
-import { atMost, ignore } from "../../shared/time.ts";
+import { atMost } from "../../shared/time.ts";
 import { addressMatcher, isWebUrl } from "../../shared/urls.ts";
 import type { Handlers } from "../command/command.ts";
 import { followNavigation, whereIs } from "../command/navigation.ts";
-import { closeTab, releaseTab } from "../command/tab-strip.ts";
+import { closeTab, fallBack, releaseTab } from "../command/tab-strip.ts";
 import { show } from "../person/foreground.ts";
-import { commit, forget, heldTab, hold } from "../sessions/registry.ts";
+import { rulesInForce } from "../sessions/persistence.ts";
+import { asFound, forget, heldTab, hold } from "../sessions/registry.ts";
 import { sessionIsFull } from "../sessions/slots.ts";
 import { reviewClients } from "../tab/raw-cdp.ts";
 import type { Session } from "../tab/session.ts";
@@ -15,9 +16,8 @@ import type { Tab } from "../tab/tab.ts";
 
 const RESPONSE_MS = 3000;
 
-async function makeCurrent(tab: Tab): Promise<FoundTab> {
-  tab.session.state.currentTabId = tab.id;
-  await commit();
+function makeCurrent(tab: Tab): FoundTab {
+  tab.session.update({ currentTabId: tab.id });
   return { tabId: tab.id, url: tab.url, borrowed: tab.borrowed };
 }
 
@@ -44,10 +44,11 @@ async function borrow(session: Session, found: chrome.tabs.Tab): Promise<FoundTa
     throw new Failure("domain_blocked", "that tab is not on an allowed site", "ask the person to allow it");
   const full = sessionIsFull(session);
   if (full) throw full;
-  const tab = hold(session, found, true);
+  const tab = hold(session, { ...asFound(found), borrowed: true });
+  await rulesInForce();
   // A frozen page answers nothing until it is woken.
-  if (found.frozen) await tab.driver.wake().catch(ignore);
-  if (!tab.discarded && !(await responds(tab))) {
+  if (found.frozen) await tab.driver.wake().catch(ignoreUnreachable);
+  if (!tab.location.isDiscarded && !(await responds(tab))) {
     await releaseTab(tab);
     throw new Failure(
       "dialog_open",
@@ -63,13 +64,13 @@ async function responds(tab: Tab): Promise<boolean> {
   const answered = tab.frames.main().then(({ page }) => page.document.responds());
   const outcome = answered.then(
     () => true,
-    (error) => !hasCode(error, "dialog_open"),
+    (error) => ignoreUnreachable(error) ?? !hasCode(error, "dialog_open"),
   );
   return (await atMost(RESPONSE_MS, outcome)) === true;
 }
 
 async function openTabsOf(session: Session): Promise<chrome.tabs.Tab[]> {
-  const tabs = await Promise.all([...session.tabs.keys()].map((id) => chrome.tabs.get(id).catch(ignore)));
+  const tabs = await Promise.all([...session.tabs.keys()].map((id) => chrome.tabs.get(id).catch(ignoreUnreachable)));
   return tabs.filter((tab) => tab !== undefined).map((tab) => ({ ...tab, url: tab.url || tab.pendingUrl }));
 }
 
@@ -81,14 +82,8 @@ async function putAway(session: Session, tabs: Tab[], insist: (tab: Tab) => bool
     else if (await closeTab(tab, insist)) outcome.closed.push(tab.id);
   };
   await Promise.all(tabs.map(putOne));
-  await fallBack(session);
+  fallBack(session);
   return outcome;
-}
-
-/** With its current tab given up, a session goes on in its latest task tab. It never drifts into a borrowed one. */
-export async function fallBack(session: Session): Promise<void> {
-  session.state.currentTabId = (session.current ?? [...session.tabs.values()].findLast((tab) => !tab.borrowed))?.id;
-  await commit();
 }
 
 function asksToStay(tab: Tab): Failure {
@@ -147,7 +142,9 @@ export const tabActions = {
         active: id === session.state.currentTabId,
         borrowed: session.tabs.get(id)?.borrowed === true,
         groupTitle:
-          groupId === session.state.groupId ? (await chrome.tabGroups.get(groupId).catch(ignore))?.title : undefined,
+          groupId === session.state.groupId
+            ? (await chrome.tabGroups.get(groupId).catch(ignoreUnreachable))?.title
+            : undefined,
       };
     };
     return { tabs: await Promise.all((await openTabsOf(session)).map(describe)) };
@@ -155,9 +152,9 @@ export const tabActions = {
 
   async switch_tab({ tabId, focus }, command) {
     const tab = command.session.tab(tabId);
-    if (tab.discarded) await followNavigation(command, tab, { start: () => chrome.tabs.reload(tabId) });
+    if (tab.location.isDiscarded) await followNavigation(command, tab, { start: () => chrome.tabs.reload(tabId) });
     if (focus) await show(tab);
-    await makeCurrent(tab);
+    makeCurrent(tab);
     return whereIs(tab);
   },
 
@@ -169,12 +166,13 @@ export const tabActions = {
   },
 
   async close_session(_, { session, orphaned }) {
-    session.closed = true;
+    session.close();
     reviewClients(session);
-    const isPersons = ({ attention }: Tab): boolean => attention === "used" || (orphaned && attention === "shown");
+    const isPersons = ({ attention }: Tab): boolean =>
+      attention.level === "used" || (orphaned && attention.level === "shown");
     const closing = [...session.tabs.values()].filter((tab) => tab.dialog?.type === "beforeunload" || !isPersons(tab));
     // What is unsaved in a tab that the person never saw is the session's own, and closing it is what was asked.
-    const { closed, released } = await putAway(session, closing, (tab) => tab.attention === "none");
+    const { closed, released } = await putAway(session, closing, (tab) => tab.attention.level === "none");
     const staying = [...session.tabs.values()];
     await Promise.all(staying.map((tab) => releaseTab(tab)));
     await forget(session);

@@ -1,7 +1,7 @@
 import type { WaitArgs } from "../../protocol.gen.ts";
-import { Failure, hasCode } from "../../shared/failure.ts";
+import { Failure, hasCode, ignoreUnreachable } from "../../shared/failure.ts";
 import { parseSelector, type Selector } from "../../shared/selector.ts";
-import { atMost, ignore } from "../../shared/time.ts";
+import { atMost } from "../../shared/time.ts";
 import { globMatcher } from "../../shared/urls.ts";
 import type { Command, Handlers } from "../command/command.ts";
 import { whereIs } from "../command/navigation.ts";
@@ -27,7 +27,7 @@ async function showsText(tab: Tab, text: string): Promise<boolean> {
     (await tab.frames.list()).filter(({ frameId }) => frameId !== MAIN_FRAME),
   );
   const found = await Promise.all(
-    children.map((frame) => atMost(CHILD_FRAME_MS, frame.page.target.shows(selector)).catch(ignore)),
+    children.map((frame) => atMost(CHILD_FRAME_MS, frame.page.target.shows(selector)).catch(ignoreUnreachable)),
   );
   return found.includes(true);
 }
@@ -43,7 +43,7 @@ function conditionFor(args: WaitArgs, tab: Tab, command: Command): [string, Cond
   }
   if (load !== undefined) {
     const loaded = async (): Promise<boolean> => {
-      if (tab.navigating) return false;
+      if (tab.location.isNavigating) return false;
       await (await tab.frames.current()).page.document.loaded(load);
       return true;
     };
@@ -79,7 +79,7 @@ export const waitActions = {
     for (;;) {
       command.requireWanted();
       // The page may be waiting for frames, which a sleeping background tab does not get.
-      void tab.driver.wake().catch(ignore);
+      void tab.driver.wake().catch(ignoreUnreachable);
       try {
         if (await holds()) return { elapsedMs: Math.round(performance.now() - started) };
         timeOut();
@@ -88,7 +88,7 @@ export const waitActions = {
         const mayPass =
           error instanceof DocumentGone ||
           hasCode(error, "evaluation_failed") ||
-          (hasCode(error, "restricted_tab") && tab.navigating);
+          (hasCode(error, "restricted_tab") && tab.location.isNavigating);
         if (!mayPass) throw error;
         timeOut(`; lastly: ${error.message}`);
       }

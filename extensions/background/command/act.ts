@@ -1,16 +1,17 @@
 // What every input action shares: watching the tab, waiting until it is quiet, and reporting what the input set off.
 
 import type { Download, Effects, Input } from "../../protocol.gen.ts";
-import { hasCode } from "../../shared/failure.ts";
+import { hasCode, ignoreUnreachable } from "../../shared/failure.ts";
 import type { DialogAnswer } from "../../shared/input-steps.ts";
 import { blocked } from "../../shared/sites.ts";
-import { atMost, Deadline, ignore } from "../../shared/time.ts";
-import { ActionEvents } from "../tab/action-events.ts";
-import { DocumentGone, type Frame, MAIN_FRAME } from "../tab/engine-port.ts";
+import { atMost, Deadline } from "../../shared/time.ts";
+import type { ActionEvents } from "../tab/action-events.ts";
+import { DocumentGone, type Frame, MAIN_FRAME, unlessDocumentGone } from "../tab/engine-port.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { Command } from "./command.ts";
 import { finishedDownload } from "./downloads.ts";
 import { fencePopups } from "./popups.ts";
+import { settle } from "./settle.ts";
 
 const SETTLE_MS = 1000;
 const CHANGES_LIMIT = 2000;
@@ -23,14 +24,14 @@ export function answerFor({ dialog, promptText }: Pick<Input, "dialog" | "prompt
   return dialog && { accept: dialog === "accept", promptText };
 }
 
-export async function downloadOf(watch: ActionEvents, command: Command): Promise<Download | undefined> {
-  if (watch.downloadId === undefined) return undefined;
-  const { filename, state } = await finishedDownload(watch.downloadId, Math.min(DOWNLOAD_MS, command.timeToWait()));
+export async function downloadOf(events: ActionEvents, command: Command): Promise<Download | undefined> {
+  if (events.downloadId === undefined) return undefined;
+  const { filename, state } = await finishedDownload(events.downloadId, Math.min(DOWNLOAD_MS, command.timeToWait()));
   return { path: filename, complete: state === "complete" ? undefined : false };
 }
 
 export class InputAction {
-  readonly watch: ActionEvents;
+  readonly events: ActionEvents;
   /** False once the action has used a synthetic event in place of a real one. */
   trusted: boolean;
   private readonly entered = new Set<Frame>();
@@ -38,23 +39,21 @@ export class InputAction {
   private settled: boolean | undefined;
   /** How many inputs were sent since the last frame that was waited for. */
   private unsettled = 0;
-  private budget: Deadline | undefined;
 
   constructor(
     readonly command: Command,
     readonly tab: Tab,
     private readonly options: Input,
   ) {
-    this.watch = new ActionEvents(answerFor(options));
+    this.events = tab.watch(answerFor(options));
     this.trusted = tab.driver.input.trusted;
     this.startUrl = tab.url;
-    tab.watch = this.watch;
   }
 
   /** Whether the input reached the page. Synthetic input is made there, so it cannot get lost on the way. */
   arrived(...events: string[]): boolean {
     // A document that the input ended may not have got its notice out.
-    return !this.tab.driver.input.trusted || this.watch.heard(...events) || this.watch.committed;
+    return !this.tab.driver.input.trusted || this.events.heard(...events) || this.events.hasNewDocument;
   }
 
   /** Waits for quiet, then says whether the input arrived. A busy page's notice can be late, but not later than its next answer. */
@@ -69,7 +68,7 @@ export class InputAction {
   async enter(frame: Frame): Promise<void> {
     if (this.entered.has(frame)) return;
     this.entered.add(frame);
-    this.tab.driver.dialogs.expect?.(frame, this.watch.answer ?? { accept: false });
+    this.tab.driver.dialogs.expect?.(frame, this.events.answer ?? { accept: false });
     await frame.page.action.begin(this.options.observe).catch((error) => {
       // An earlier call of the same message failed, so this one did not run.
       if (!(error instanceof DocumentGone || hasCode(error, "dialog_open"))) this.entered.delete(frame);
@@ -82,83 +81,37 @@ export class InputAction {
     this.command.dispatch();
     this.unsettled++;
     this.settled = undefined;
-    this.budget = undefined;
     await this.tab.interruptible(input()).catch(unlessDocumentGone);
   }
 
   /** Waits, for a second at most, until frames pass with no mutation and the requests that the input began are over. */
   async settle(): Promise<void> {
     if (this.settled !== undefined) return;
-    const { tab, watch } = this;
-    this.budget ??= new Deadline(Math.min(SETTLE_MS, this.command.timeToWait()));
-    const { budget } = this;
-    const hasLeft = (): boolean =>
-      watch.committed || watch.downloadId !== undefined || watch.refused !== undefined || watch.filtered;
-    const isNavigationOver = (): boolean =>
-      hasLeft() || watch.sameDocument || (watch.navigationError !== undefined && !watch.expectsDownload);
-    let requestsSeen = 0;
-    for (this.settled = false; budget.left > 0 && !this.settled; ) {
-      const live = [...this.entered].filter((frame) => !frame.gone);
-      // Of several inputs, the page may not have shown the last to the engine.
-      const sinceInput = this.unsettled === 1;
-      this.unsettled = 0;
-      const ticks = await atMost(
-        budget.left,
-        Promise.all(live.map((frame) => frame.page.action.tick(sinceInput).catch(unlessDocumentGone))),
-      );
-      if (!ticks) return;
-      const leaving = ticks.map((tick, index) =>
-        live[index]?.id === MAIN_FRAME || tick?.leaving === "download" ? tick?.leaving : undefined,
-      );
-      watch.expectsDownload ||= leaving.includes("download");
-      const mainIsGone = [...this.entered].some((frame) => frame.gone && frame.id === MAIN_FRAME);
-      if (watch.expectsDownload && !(await tab.until(hasLeft, budget.left))) return;
-      if ((watch.began || mainIsGone || leaving.includes("page")) && !(await tab.until(isNavigationOver, budget.left)))
-        return;
-      if (watch.committed) return this.settleInNewDocument(budget);
-      if (watch.expectsPopup && !(await tab.until(() => watch.popup ?? (watch.popupBlocked || hasLeft()), budget.left)))
-        return;
-      if (!hasLeft() && !(await tab.until(() => watch.requests.size === 0 || hasLeft(), budget.left))) return;
-      this.settled = !ticks.some((tick) => tick?.mutated) && watch.requestsBegun === requestsSeen;
-      requestsSeen = watch.requestsBegun;
-    }
-    const { popup } = watch;
-    // A popup that turns out to be a download closes itself.
-    if (popup)
-      await popup
-        .until(() => !popup.fresh || popup.url === "about:blank", budget.left)
-        .catch(() => tab.until(hasLeft, budget.left));
-  }
-
-  private async settleInNewDocument(budget: Deadline): Promise<void> {
-    const parsed = async (): Promise<boolean> => {
-      await (await this.tab.frames.main()).page.document.loaded("domcontentloaded");
-      return true;
-    };
-    this.settled =
-      (await atMost(
-        budget.left,
-        parsed().catch((error) => !(error instanceof DocumentGone)),
-      )) === true;
+    const budget = new Deadline(Math.min(SETTLE_MS, this.command.timeToWait()));
+    // Of several inputs, the page may not have shown the last to the engine.
+    const sinceInput = this.unsettled === 1;
+    this.unsettled = 0;
+    this.settled = false;
+    this.settled = await settle(this.tab, this.events, [...this.entered], budget, sinceInput);
   }
 
   async effects(): Promise<Effects> {
     await this.settle();
-    const { tab, watch } = this;
-    const { url = tab.url, changes } = await this.leave(this.options.observe && !watch.committed);
-    if (watch.refused) throw blocked(watch.refused);
-    const popup = watch.popup && tab.session.tabs.get(watch.popup.id);
+    const { tab, events } = this;
+    const { url = tab.url, changes } = await this.leave(this.options.observe && !events.hasNewDocument);
+    if (events.refusedUrl) throw blocked(events.refusedUrl);
+    const popup = events.popup && tab.session.tabs.get(events.popup.id);
     return {
       trusted: this.trusted,
       changes,
       settled: this.settled ? undefined : false,
-      url: watch.committed || url !== this.startUrl ? url : undefined,
-      dialog: watch.dialog,
+      url: events.hasNewDocument || url !== this.startUrl ? url : undefined,
+      dialog: events.dialog,
       openedTab: popup && { tabId: popup.id, url: popup.url },
-      blocked: (watch.filtered && !watch.committed) || undefined,
-      popupBlocked: watch.popupBlocked || undefined,
-      download: await downloadOf(watch, this.command),
-      fileChooser: watch.sawChooser || undefined,
+      blocked: events.wasFiltered || undefined,
+      popupBlocked: events.wasPopupBlocked || undefined,
+      download: await downloadOf(events, this.command),
+      fileChooser: events.sawChooser || undefined,
     };
   }
 
@@ -167,7 +120,7 @@ export class InputAction {
     const frames = new Set([...this.entered, ...(observe ? this.tab.frames.connected : [])]);
     for (const frame of this.entered) this.tab.driver.dialogs.expect?.(frame, undefined);
     this.entered.clear();
-    if (this.tab.watch === this.watch) this.tab.watch = undefined;
+    this.tab.unwatch(this.events);
     let url: string | undefined;
     let lines: string[] | undefined;
     let more = false;
@@ -176,19 +129,14 @@ export class InputAction {
       const ending = frame
         .leasing(Math.ceil(room / SHORTEST_LINE))
         .action.end(room)
-        .catch(ignore);
+        .catch(ignoreUnreachable);
       const report = await atMost(Math.min(SETTLE_MS, this.command.deadline.left / 2), ending);
-      if (frame.id === MAIN_FRAME && !this.watch.committed) url = report?.url;
+      if (frame.id === MAIN_FRAME && !this.events.hasNewDocument) url = report?.url;
       if (report?.changes) lines = [...(lines ?? []), ...report.changes.lines];
       more ||= report ? report.changes?.more === true : observe && !frame.gone && frame.id === MAIN_FRAME;
     }
     return { url, changes: more ? [...(lines ?? []), MORE_CHANGES].join("\n") : lines?.join("\n") };
   }
-}
-
-function unlessDocumentGone(error: unknown): undefined {
-  if (error instanceof DocumentGone) return undefined;
-  throw error;
 }
 
 /**

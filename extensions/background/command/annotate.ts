@@ -1,8 +1,8 @@
 // Draws refs onto a finished picture, so that the page itself is never touched.
 
 import type { Label } from "../../page/read/picture.ts";
+import { ignoreUnreachable } from "../../shared/failure.ts";
 import type { Box } from "../../shared/geometry.ts";
-import { ignore } from "../../shared/time.ts";
 import type { Shot } from "../tab/driver.ts";
 import type { Frame } from "../tab/engine-port.ts";
 import { toTop } from "./targets.ts";
@@ -38,7 +38,7 @@ export async function labelsIn(frame: Frame, wholePage: boolean): Promise<Label[
     const inner = await frame.tab.frames
       .child(frame, token)
       .then((child) => labelsIn(child, false))
-      .catch(ignore);
+      .catch(ignoreUnreachable);
     all.push(...(inner ?? []));
   }
   return all;

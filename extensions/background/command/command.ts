@@ -78,7 +78,7 @@ export class Command {
       throw new Failure("restricted_tab", "omw's access to all websites is off", "ask the person to turn that on");
     tab.requireAlive();
     tab.requireNoDialog();
-    if (tab.discarded)
+    if (tab.location.isDiscarded)
       throw new Failure("restricted_tab", "the browser has unloaded this tab", "wake it with switch_tab");
     this.session.requireAllowed(tab.url);
     return tab;

@@ -1,48 +1,25 @@
 // The mouse: bringing it to rest on an element, pressing it, and checking that the press landed.
 
+import type { Mishap } from "../../page/input/input-monitor.ts";
 import type { ControlKind } from "../../page/target.ts";
 import { Failure } from "../../shared/failure.ts";
-import type { Button, MouseStep } from "../../shared/input-steps.ts";
-import type { Modifier } from "../../shared/keys.ts";
 import type { Selector } from "../../shared/selector.ts";
 import type { Spot } from "../tab/driver.ts";
 import { MAIN_FRAME } from "../tab/engine-port.ts";
+import type { Grip, Motion } from "../tab/held-input.ts";
 import type { InputAction } from "./act.ts";
-import { aim, holding, inputLost, NotYet, retryUntilReady } from "./targets.ts";
+import { type Aimed, aim, holding, inputLost, NotYet, retryUntilReady } from "./targets.ts";
 
-export interface Grip {
-  button?: Button;
-  modifiers?: Modifier[];
-}
-
-export type Motion = Pick<MouseStep, "type"> & Partial<Pick<MouseStep, "clicks" | "delta" | "hurried">>;
-
-/** Sends mouse events, keeping track of where the pointer is and which buttons are down. */
-export function useMouse(
-  { tab, command }: InputAction,
-  spot: Spot,
-  motions: Motion[],
-  { button = "left", modifiers = [] }: Grip = {},
-): Promise<void> {
+export function useMouse({ tab, command }: InputAction, spot: Spot, motions: Motion[], grip: Grip = {}): Promise<void> {
   command.requireWanted();
-  tab.pointer = spot.top;
-  const steps = motions.map(({ type, clicks = type === "down" || type === "up" ? 1 : 0, ...rest }): MouseStep => {
-    if (type === "down" || type === "up") tab.heldButtons = tab.heldButtons.filter((held) => held !== button);
-    if (type === "down") tab.heldButtons = [...tab.heldButtons, button];
-    return {
-      type,
-      button,
-      held: tab.heldButtons,
-      modifiers: [...new Set([...tab.heldModifiers, ...modifiers])],
-      clicks,
-      ...rest,
-    };
-  });
-  return tab.interruptible(tab.driver.input.mouse(spot, steps));
+  return tab.interruptible(tab.driver.input.mouse(spot, tab.held.mouseSteps(spot.top, motions, grip)));
 }
 
-/** Spots whose element the page already guards, for one press. */
-const guarded = new WeakSet<Spot>();
+/** A spot where the pointer rests. */
+export interface Resting extends Spot {
+  /** Whether the page already guards its element, for the next press. */
+  guarded?: boolean;
+}
 
 export interface Approach extends Grip {
   selector: Selector;
@@ -59,29 +36,31 @@ export interface Approach extends Grip {
 export function approach(
   action: InputAction,
   { selector, waitMs, kind, mustBeEnabled, modifiers }: Approach,
-): Promise<Spot> {
+): Promise<Resting> {
   const { command, tab } = action;
-  let hurriedOnce = false;
+  const moveTo = async (before: Aimed, hurried: boolean): Promise<Aimed & Resting> => {
+    await useMouse(action, before, [{ type: "move", hurried }], { modifiers });
+    const guardedAt = mustBeEnabled && before.frame.id === MAIN_FRAME ? before.place : undefined;
+    const after = await aim(before.frame, mustBeEnabled, guardedAt);
+    return { ...after, guarded: after.place === guardedAt };
+  };
+  let mayHurry = true;
   return retryUntilReady(command, tab, waitMs, async (isLast) => {
     let [before] = await holding(tab, selector, kind, (frame) =>
       Promise.all([aim(frame, mustBeEnabled), action.enter(frame)]),
     );
     if (before.animating && !isLast) throw new NotYet();
-    const { frame } = before;
-    // Hovering can itself move the element, so the last attempt follows it once.
-    for (let follows = isLast ? 2 : 0; ; follows--) {
-      await useMouse(action, before, [{ type: "move", hurried: before.calm && !hurriedOnce }], { modifiers });
-      const guardedAt = mustBeEnabled && frame.id === MAIN_FRAME ? before.place : undefined;
-      const after = await aim(frame, mustBeEnabled, guardedAt);
+    if (before.calm && mayHurry) {
+      const after = await moveTo(before, true);
+      if (after.place === before.place && after.calm && after.hovered) return after;
+      // The pointer stirred the page, so a frame has to pass after all.
+      mayHurry = false;
+      before = after;
+    }
+    // Hovering can itself move the element, so the last attempt follows it.
+    for (let follows = 2; ; follows--) {
+      const after = await moveTo(before, false);
       const isStill = after.place === before.place;
-      if (before.calm && !hurriedOnce && !(isStill && after.calm && after.hovered)) {
-        // The pointer stirred the page, so a frame has to pass after all.
-        hurriedOnce = true;
-        before = after;
-        follows++;
-        continue;
-      }
-      if (after.place === guardedAt) guarded.add(after);
       if (isStill && (after.hovered || action.arrived())) return after;
       if (!isLast) throw new NotYet();
       if (!isStill && action.arrived("pointermove")) return after;
@@ -100,7 +79,7 @@ const AIMS = 3;
  */
 export async function click(
   action: InputAction,
-  spot: Spot,
+  spot: Resting,
   count: number,
   grip: Grip,
   target?: Approach,
@@ -109,13 +88,10 @@ export async function click(
     { type: "down", clicks: index + 1 },
     { type: "up", clicks: index + 1 },
   ]);
-  const { notices } = action.watch;
   for (let aims = 1, at = spot; ; aims++) {
-    if (target && !guarded.delete(at)) await at.frame.page.action.guard();
+    if (target && !at.guarded) await at.frame.page.action.guard();
     await action.send(() => useMouse(action, at, motions.flat(), grip));
-    const unsent = notices.findIndex((notice) => "unsent" in notice);
-    if (unsent < 0 || !target || aims === AIMS) break;
-    notices.splice(unsent, 1);
+    if (!target || aims === AIMS || !action.events.takeUnsentPress()) break;
     at = await approach(action, target);
   }
   await requireLanded(action);
@@ -123,20 +99,24 @@ export async function click(
 
 export async function requireLanded(action: InputAction): Promise<void> {
   const arrived = await action.confirms("pointerdown", "mousedown");
-  for (const notice of action.watch.notices) {
-    if ("unsent" in notice)
-      throw new Failure("element_covered", "the element kept moving from under the pointer", "try again");
-    if ("missed" in notice) {
-      throw new Failure(
+  const { mishap } = action.events;
+  if (mishap) throw explain(mishap);
+  if (!arrived) throw inputLost("the press");
+}
+
+function explain(notice: Mishap): Failure {
+  switch (notice.mishap) {
+    case "unsent":
+      return new Failure("element_covered", "the element kept moving from under the pointer", "try again");
+    case "missed":
+      return new Failure(
         "element_covered",
-        `the page moved ${notice.missed} under the pointer, so the press was held back`,
+        `the page moved ${notice.hit} under the pointer, so the press was held back`,
         "try again",
       );
-    }
-    if ("slipped" in notice) {
+    case "slipped": {
       const cause = "the element moved, was redrawn or became disabled between press and release, so it got no click";
-      throw new Failure("element_action_failed", cause, "look at the page, then try again");
+      return new Failure("element_action_failed", cause, "look at the page, then try again");
     }
   }
-  if (!arrived) throw inputLost("the press");
 }

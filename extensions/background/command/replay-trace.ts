@@ -19,6 +19,7 @@ export function tracerOf(tab: Tab): Tracer | undefined {
 export class Tracer {
   /** What the secret field that the command holds is for. */
   private secretField: string | undefined;
+  /** The selector that stands for each ref; empty if the page could make none. */
   private readonly selectors = new Map<string, string>();
   private readonly framePaths = new Map<Frame, string[]>();
   private readonly used = new Set<Frame>();
@@ -46,7 +47,7 @@ export class Tracer {
 
   /** Notes the frame that a selector searches, and the selector that stands for it if it is a ref. */
   async found({ source }: Selector, frame: Frame, lasting?: string): Promise<void> {
-    if (lasting) this.selectors.set(source, lasting);
+    if (lasting !== undefined) this.selectors.set(source, lasting);
     this.used.add(frame);
     await this.locate(frame);
   }
@@ -80,7 +81,7 @@ export class Tracer {
     for (const [name, given] of Object.entries(this.message.args)) {
       if (typeof given !== "string") continue;
       const lasting = holds[name] === "selector" ? this.selectors.get(given.trim()) : undefined;
-      const recorded = this.withoutSecrets(holds[name], lasting ?? given);
+      const recorded = this.withoutSecrets(holds[name], lasting || given);
       if (recorded !== given) args[name] = recorded;
     }
     const frames = this.used.size || !this.selected ? [...this.used] : [this.selected];

@@ -1,10 +1,11 @@
 // Opening, grouping and closing tabs, without taking the person's focus or losing their work.
-import { Failure } from "../../shared/failure.ts";
-import { atMost, ignore } from "../../shared/time.ts";
-import { commit, hold, letGo, stoppedByPerson } from "../sessions/registry.ts";
+
+import { Failure, ignoreRefusal, ignoreUnreachable } from "../../shared/failure.ts";
+import { atMost } from "../../shared/time.ts";
+import { rulesInForce } from "../sessions/persistence.ts";
+import { asFound, hold, letGo, stoppedByPerson } from "../sessions/registry.ts";
 import { BROWSER_TABS, sessionIsFull, slots } from "../sessions/slots.ts";
 import { settings } from "../storage/settings.ts";
-import { ActionEvents } from "../tab/action-events.ts";
 import type { Session } from "../tab/session.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { Command } from "./command.ts";
@@ -33,11 +34,10 @@ async function takeNew(command: Opener, create: () => Promise<chrome.tabs.Tab | 
     await chrome.tabs.remove(created.id);
     throw session.stopped ? stoppedByPerson() : new Failure("no_tab", "the session was closed");
   }
-  const tab = hold(session, created, false);
-  tab.fresh = true;
-  session.state.currentTabId = tab.id;
-  void chrome.tabs.update(tab.id, { autoDiscardable: false }).catch(ignore);
-  await Promise.all([commit(), tab.driver.attach().catch(ignore), blankLoaded(tab)]);
+  const tab = hold(session, { ...asFound(created), borrowed: false, fresh: true });
+  session.update({ currentTabId: tab.id });
+  void chrome.tabs.update(tab.id, { autoDiscardable: false }).catch(ignoreRefusal);
+  await Promise.all([rulesInForce(), tab.driver.attach().catch(ignoreUnreachable), blankLoaded(tab)]);
   return tab;
 }
 
@@ -59,7 +59,7 @@ export async function openTab(command: Opener): Promise<Tab> {
   const tab = await takeNew(command, async () => {
     const { groupId } = session.state;
     const windowId =
-      (groupId === undefined ? undefined : await chrome.tabGroups.get(groupId).catch(ignore))?.windowId ??
+      (groupId === undefined ? undefined : await chrome.tabGroups.get(groupId).catch(ignoreUnreachable))?.windowId ??
       (await ordinaryWindow());
     if (windowId !== undefined) return chrome.tabs.create({ url: "about:blank", active: false, windowId });
     return (await chrome.windows.create({ url: "about:blank", focused: false }))?.tabs?.[0];
@@ -84,7 +84,10 @@ export function openWindow(command: Command, options: chrome.windows.CreateData)
 
 /** A window with the person's sign-ins: not a private one, a popup or a session's own. */
 async function ordinaryWindow(): Promise<number | undefined> {
-  const [latest, all] = await Promise.all([chrome.windows.getLastFocused().catch(ignore), chrome.windows.getAll()]);
+  const [latest, all] = await Promise.all([
+    chrome.windows.getLastFocused().catch(ignoreUnreachable),
+    chrome.windows.getAll(),
+  ]);
   return [latest, ...all].find(
     (window) => window?.type === "normal" && !window.incognito && !sessionWindows.has(window.id ?? -1),
   )?.id;
@@ -92,28 +95,30 @@ async function ordinaryWindow(): Promise<number | undefined> {
 
 /** Grouping is tidiness: a window that cannot have groups is no reason to fail. */
 export async function joinGroup({ id, session }: Tab, collapse = false): Promise<void> {
-  const { state } = session;
   const join = async (): Promise<void> => {
     const { windowId, active } = await chrome.tabs.get(id);
-    const group = state.groupId === undefined ? undefined : await chrome.tabGroups.get(state.groupId).catch(ignore);
+    const { state } = session;
+    const group =
+      state.groupId === undefined ? undefined : await chrome.tabGroups.get(state.groupId).catch(ignoreUnreachable);
     if (group && group.windowId !== windowId) return;
     const place = group ? { groupId: group.id } : { createProperties: { windowId } };
-    state.groupId = await chrome.tabs.group({ tabIds: [id], ...place });
+    const groupId = await chrome.tabs.group({ tabIds: [id], ...place });
+    session.update({ groupId });
     const title = state.groupTitle ?? state.name;
-    await chrome.tabGroups.update(state.groupId, { title, collapsed: collapse || (group?.collapsed ?? !active) });
-    await commit();
+    await chrome.tabGroups.update(groupId, { title, collapsed: collapse || (group?.collapsed ?? !active) });
   };
-  if (settings.groupTabs) await join().catch(ignore);
+  if (settings.groupTabs) await join().catch(ignoreRefusal);
 }
 
-export async function retitleGroup({ state }: Session, title: string): Promise<void> {
-  state.groupTitle = title;
-  if (state.groupId !== undefined) await chrome.tabGroups.update(state.groupId, { title }).catch(ignore);
+export async function retitleGroup(session: Session, title: string): Promise<void> {
+  const { state } = session;
+  session.update({ groupTitle: title });
+  if (state.groupId !== undefined) await chrome.tabGroups.update(state.groupId, { title }).catch(ignoreRefusal);
 }
 
 /** Chrome saves a group that is closed with tabs in it, and no API deletes a saved one. */
 async function leaveGroup(tab: Tab): Promise<void> {
-  if (!tab.borrowed) await chrome.tabs.ungroup(tab.id).catch(ignore);
+  if (!tab.borrowed) await chrome.tabs.ungroup(tab.id).catch(ignoreRefusal);
 }
 
 export async function releaseTab(tab: Tab, why?: Failure): Promise<void> {
@@ -125,22 +130,28 @@ const CLOSE_MS = 3000;
 
 /** Closes a task tab. Returns false if the page asked to stay, and `insists` did not overrule it. */
 export async function closeTab(tab: Tab, insists: (tab: Tab) => boolean): Promise<boolean> {
-  if (tab.dialog) await tab.driver.dialogs.answer({ accept: false }).catch(ignore);
+  if (tab.dialog) await tab.driver.dialogs.answer({ accept: false }).catch(ignoreUnreachable);
   await leaveGroup(tab);
   const insist = insists(tab);
-  const watch = new ActionEvents({ accept: insist });
-  tab.watch = watch;
+  const events = tab.watch({ accept: insist });
   const objects = !insist && (await tab.driver.dialogs.asksToStay?.());
-  const removed = objects ? false : chrome.tabs.remove(tab.id).then(() => true, ignore);
+  const removed = objects ? false : chrome.tabs.remove(tab.id).then(() => true, ignoreRefusal);
   const refused = tab
-    .until(() => !insist && watch.dialog?.type === "beforeunload", CLOSE_MS)
+    .until(() => !insist && events.dialog?.type === "beforeunload", CLOSE_MS)
     .then(
       () => false,
-      () => true,
+      (error) => ignoreUnreachable(error) ?? true,
     );
   const closed =
-    (await Promise.race([removed, refused])) ?? (await chrome.tabs.get(tab.id).catch(ignore)) === undefined;
-  tab.watch = undefined;
+    (await Promise.race([removed, refused])) ?? (await chrome.tabs.get(tab.id).catch(ignoreUnreachable)) === undefined;
+  tab.unwatch(events);
   await (closed ? letGo(tab) : joinGroup(tab));
   return closed;
+}
+
+/** With its current tab given up, a session goes on in its latest task tab. It never drifts into a borrowed one. */
+export function fallBack(session: Session): void {
+  session.update({
+    currentTabId: (session.current ?? [...session.tabs.values()].findLast((tab) => !tab.borrowed))?.id,
+  });
 }

@@ -1,10 +1,11 @@
 // Finding an action's element, in whichever frame it is, and waiting for it to be ready.
 
 import type { ControlKind } from "../../page/target.ts";
-import { Failure, hasCode } from "../../shared/failure.ts";
+import { Failure, hasCode, ignoreUnreachable } from "../../shared/failure.ts";
+import { logFault } from "../../shared/faults.ts";
 import type { Point } from "../../shared/geometry.ts";
 import type { Selector } from "../../shared/selector.ts";
-import { atMost, Deadline, ignore, sleep } from "../../shared/time.ts";
+import { atMost, Deadline, sleep } from "../../shared/time.ts";
 import type { Spot } from "../tab/driver.ts";
 import { DocumentGone, type Frame, MAIN_FRAME } from "../tab/engine-port.ts";
 import { CHILD_FRAME_MS } from "../tab/frame-tree.ts";
@@ -29,7 +30,7 @@ export async function nextChange(tab: Tab): Promise<void> {
     ? frame.page.action
         .tick()
         .then(() => frame.page.action.nextMutation())
-        .catch(ignore)
+        .catch(ignoreUnreachable)
     : sleep(BREATH_MS);
   await Promise.all([atMost(RECHECK_MS, mutated), sleep(BREATH_MS)]);
 }
@@ -66,7 +67,7 @@ export async function inFrameOf<T>(tab: Tab, selector: Selector, work: (frame: F
   const { query } = selector;
   if (query.kind !== "ref") {
     const frame = await tab.frames.current();
-    await tracer?.found(selector, frame).catch(ignore);
+    await tracer?.found(selector, frame).catch(ignoreUnreachable);
     return work(frame);
   }
   const claim = (frame: Frame): Promise<string | undefined> =>
@@ -91,10 +92,11 @@ export async function inFrameOf<T>(tab: Tab, selector: Selector, work: (frame: F
     if (owned) return owned;
     throw new NotYet();
   };
-  const { frame, lasting } = await Promise.any(children.map(owner)).catch(() => {
+  const { frame, lasting } = await Promise.any(children.map(owner)).catch(({ errors }: AggregateError) => {
+    for (const error of errors) if (!(error instanceof NotYet)) logFault(error);
     throw claimed.reason;
   });
-  await tracer?.found(selector, frame, lasting).catch(ignore);
+  await tracer?.found(selector, frame, lasting).catch(ignoreUnreachable);
   return work(frame);
 }
 

@@ -1,6 +1,7 @@
 // The daemon's HTTP routes.
+
 import type { PairRequest, PairResponse, Ping, WireError } from "../../protocol.gen.ts";
-import { ignore } from "../../shared/time.ts";
+import { ignoreFailedFetch } from "../../shared/failure.ts";
 
 export const DAEMON = "127.0.0.1:17373";
 
@@ -9,7 +10,7 @@ export async function probe(token: string): Promise<(Ping & { proved: boolean })
   const nonce = crypto.getRandomValues(new Uint8Array(16)).toHex();
   const ping = await fetch(`http://${DAEMON}/ping?nonce=${nonce}`, { signal: AbortSignal.timeout(3000) })
     .then((response): Promise<Ping> => response.json())
-    .catch(ignore);
+    .catch(ignoreFailedFetch);
   if (!ping || !token) return ping && { ...ping, proved: false };
   const bytes = (text: string): Uint8Array<ArrayBuffer> => new TextEncoder().encode(text);
   const key = await crypto.subtle.importKey("raw", bytes(token), { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
@@ -25,7 +26,7 @@ export async function announce(query: URLSearchParams, token: string): Promise<v
   await fetch(`http://${DAEMON}/extension?${query}`, {
     headers: { Authorization: `Bearer ${token}` },
     signal: AbortSignal.timeout(3000),
-  }).catch(ignore);
+  }).catch(ignoreFailedFetch);
 }
 
 type Refusal = NonNullable<WireError["refusal"]> | "offline" | "none";
@@ -38,7 +39,7 @@ export async function redeem(request: PairRequest): Promise<PairResponse | { ref
     body: JSON.stringify(request),
   })
     .then((response): Promise<Partial<PairResponse> & { error?: WireError }> => response.json())
-    .catch(ignore);
+    .catch(ignoreFailedFetch);
   if (reply?.token) return { token: reply.token };
   return { refusal: reply ? (reply.error?.refusal ?? "none") : "offline" };
 }

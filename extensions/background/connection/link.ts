@@ -1,7 +1,13 @@
 // The connection to the daemon: made when it can be, kept alive, and made again.
-import { type CommandMessage, type DaemonMessage, type ExtensionMessage, PROTOCOL } from "../../protocol.gen.ts";
+import {
+  type CDPMessage,
+  type CommandMessage,
+  type DaemonMessage,
+  type ExtensionMessage,
+  type Fault,
+  PROTOCOL,
+} from "../../protocol.gen.ts";
 import { changeSettings, isManaged, settings } from "../storage/settings.ts";
-import { driver } from "../tab/driver.ts";
 import { announce, DAEMON, probe } from "./http.ts";
 import { askHost } from "./native.ts";
 
@@ -16,8 +22,16 @@ export interface Mismatch {
 export type Send = (message: ExtensionMessage) => void;
 export type Runner = (message: CommandMessage, send: Send, cancelled: AbortSignal) => Promise<void>;
 
+/** What the link needs to know of the browser. */
+export interface Browser {
+  readonly family: "chrome" | "firefox";
+  version(): Promise<string>;
+  serveCDP?(message: CDPMessage, send: Send, cancelled: AbortSignal): Promise<void>;
+}
+
 /** Both browsers suspend a background that is idle for 30 seconds. */
 const KEEP_ALIVE_MS = 20_000;
+const KEPT_FAULTS = 20;
 const RETRY_MS = { first: 100, most: 2000 };
 
 export class Link {
@@ -29,8 +43,11 @@ export class Link {
   private attempt = 0;
   private retry: ReturnType<typeof setTimeout> | undefined;
   private pause = RETRY_MS.first;
+  /** Faults that wait for a connection. */
+  private readonly unreported: Fault[] = [];
 
   constructor(
+    private readonly browser: Browser,
     private readonly run: Runner,
     private readonly onState: () => void,
   ) {}
@@ -53,11 +70,11 @@ export class Link {
       if (!(await this.callHost()) || attempt !== this.attempt) return;
     }
     const { token, profile } = settings;
-    const [listener, version] = await Promise.all([probe(token), driver.version()]);
+    const [listener, version] = await Promise.all([probe(token), this.browser.version()]);
     if (attempt !== this.attempt) return;
     if (!listener?.proved) return this.tryAgain(listener ? "refused" : "offline");
     const extension = chrome.runtime.getManifest().version;
-    const query = new URLSearchParams({ browser: driver.family, version, extension, protocol: String(PROTOCOL) });
+    const query = new URLSearchParams({ browser: this.browser.family, version, extension, protocol: String(PROTOCOL) });
     if (profile) query.set("profile", profile);
     if (isManaged) query.set("managed", "1");
     if (listener.protocol === PROTOCOL) return this.serve(dial(query, token));
@@ -76,6 +93,13 @@ export class Link {
     const token = isManaged || settings.paused ? undefined : await askHost();
     if (token && token !== settings.token) await changeSettings({ token });
     return token !== undefined;
+  }
+
+  /** Hands a fault to the daemon's log, now or once it is connected. */
+  report(fault: Fault): void {
+    if (this.socket?.readyState === WebSocket.OPEN)
+      this.socket.send(toText({ type: "fault", fault } satisfies ExtensionMessage));
+    else if (this.unreported.push(fault) > KEPT_FAULTS) this.unreported.shift();
   }
 
   private serve(socket: WebSocket): void {
@@ -98,6 +122,7 @@ export class Link {
     socket.onopen = () => {
       this.pause = RETRY_MS.first;
       this.enter("connected");
+      for (const fault of this.unreported.splice(0)) this.report(fault);
     };
     socket.onmessage = ({ data }: MessageEvent<string>) => {
       const message: DaemonMessage = JSON.parse(data);
@@ -108,7 +133,7 @@ export class Link {
       running.set(message.id, cancel);
       const work =
         message.type === "cdp"
-          ? driver.serveCDP?.(message, send, cancel.signal)
+          ? this.browser.serveCDP?.(message, send, cancel.signal)
           : this.run(message, send, cancel.signal);
       void work?.finally(() => running.delete(message.id));
     };

@@ -1,5 +1,5 @@
 // The native messaging host that `omw setup` registers. It starts the daemon and hands over the token.
-import { ignore } from "../../shared/time.ts";
+import { ignoreRefusal } from "../../shared/failure.ts";
 
 const HOST = "app.oh_my_webbridge";
 
@@ -7,6 +7,6 @@ const HOST = "app.oh_my_webbridge";
 export async function askHost(): Promise<string | undefined> {
   const reply: { token?: string } | undefined = await chrome.runtime
     .sendNativeMessage(HOST, { type: "pair" })
-    .catch(ignore);
+    .catch(ignoreRefusal);
   return reply?.token;
 }

@@ -1,7 +1,9 @@
 // Shows the person which tabs are controlled and what happens in them. Nothing here is waited for by an action.
+
 import type { Activity, Layer } from "../../overlay/layer.ts";
 import { type ActionName, catalog } from "../../protocol.gen.ts";
-import { ignore } from "../../shared/time.ts";
+import { logFault } from "../../shared/faults.ts";
+import { Signal } from "../../shared/signal.ts";
 import type { LinkState } from "../connection/link.ts";
 import { heldTab, heldTabs } from "../sessions/registry.ts";
 import { settings } from "../storage/settings.ts";
@@ -19,17 +21,20 @@ let link: LinkState = "connecting";
 const marked = new Set<number>();
 /** Tabs whose layer is behind, and the timer that will draw it. */
 const undrawn = new WeakMap<Tab, ReturnType<typeof setTimeout>>();
-const listeners = new Set<() => void>();
+/** The action that is running in each tab. */
+const running = new WeakMap<Tab, ActionName>();
+
+/** For the extension's own pages, which show the same things. */
+export const activityChanged = new Signal();
+
+export function actionIn(tab: Tab): ActionName | undefined {
+  return running.get(tab);
+}
 
 export function startActivity(): void {
   setInterval(() => {
     for (const tab of heldTabs()) drawLayer(tab);
   }, RENEW_MS);
-}
-
-/** For the extension's own pages, which show the same things. */
-export function onActivity(listener: () => void): void {
-  listeners.add(listener);
 }
 
 export function showLink(state: LinkState): void {
@@ -40,7 +45,7 @@ export function showLink(state: LinkState): void {
 
 export function showAll(): void {
   for (const tabId of new Set([...marked, ...heldTabs().map(({ id }) => id)])) showTab(tabId);
-  for (const listener of listeners) listener();
+  activityChanged.emit();
 }
 
 /** Call when a tab is taken, let go, or has a new document, which resets its icon. */
@@ -49,7 +54,7 @@ export function showTab(tabId: number): void {
   marked.add(tabId);
   setToolbar(link, tabId, link === "connected" ? tab?.session.state.name : undefined);
   if (tab) drawSoon(tab);
-  for (const listener of listeners) listener();
+  activityChanged.emit();
 }
 
 export function forgetTab(tabId: number): void {
@@ -57,9 +62,10 @@ export function forgetTab(tabId: number): void {
 }
 
 export function showAction(tab: Tab, action: ActionName | undefined): void {
-  const ended = action ? undefined : tab.action;
-  tab.action = action;
-  for (const listener of listeners) listener();
+  const ended = action ? undefined : actionIn(tab);
+  if (action) running.set(tab, action);
+  else running.delete(tab);
+  activityChanged.emit();
   const isPending = undrawn.has(tab);
   // The marks of an earlier action that are still to be drawn give way to this one's.
   clearTimeout(undrawn.get(tab));
@@ -71,7 +77,7 @@ export function showAction(tab: Tab, action: ActionName | undefined): void {
 
 /** Drawing takes the frames that an action waits for, so in a tab that nobody is looking at it comes a little later. */
 function drawSoon(tab: Tab): void {
-  if (isInFront(tab.id) || !tab.action) drawLayer(tab);
+  if (isInFront(tab.id) || !actionIn(tab)) drawLayer(tab);
   else if (!undrawn.has(tab)) drawAfter(UNWATCHED_MS, tab);
 }
 
@@ -95,28 +101,28 @@ function drawLayer(tab: Tab, ended?: ActionName): void {
   };
   const draw = (frame: Frame): void => {
     const layer = frame.addition<Layer>("layer");
-    if (wanted && ended) layer.draw(activityOf(ended)).catch(ignore);
-    layer.draw(wanted ? activityOf(tab.action) : undefined).catch(ignore);
+    if (wanted && ended) layer.draw(activityOf(ended)).catch(logFault);
+    layer.draw(wanted ? activityOf(actionIn(tab)) : undefined).catch(logFault);
   };
   const known = tab.frames.connected.find(({ id }) => id === MAIN_FRAME);
   if (known) draw(known);
-  else if (wanted && !tab.fresh && !tab.discarded && heldTab(tab.id) === tab) {
+  else if (wanted && !tab.location.isFresh && !tab.location.isDiscarded && heldTab(tab.id) === tab) {
     // The tab may have been let go or handed off by the time that the engine is there.
     const drawIfStillDue = (frame: Frame): void => {
       if (heldTab(tab.id) !== tab) frame.close();
       else if (tab.frames.connected.includes(frame)) drawLayer(tab, ended);
     };
-    tab.frames.main().then(drawIfStillDue, ignore);
+    tab.frames.main().then(drawIfStillDue, logFault);
   }
 }
 
 /** Runs a capture with the layer out of sight. */
 export async function withoutLayer<T>(tab: Tab, capture: () => Promise<T>): Promise<T> {
-  const layer = (await tab.frames.main().catch(ignore))?.addition<Layer>("layer");
+  const layer = (await tab.frames.main().catch(logFault))?.addition<Layer>("layer");
   await layer?.conceal(true);
   try {
     return await capture();
   } finally {
-    layer?.conceal(false).catch(ignore);
+    layer?.conceal(false).catch(logFault);
   }
 }

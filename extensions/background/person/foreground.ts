@@ -1,7 +1,9 @@
 // Which tab the person has in front of them, so that it can be put back when a session's tab takes its place.
 
-import { ignore, sleep } from "../../shared/time.ts";
-import { commit, heldTab } from "../sessions/registry.ts";
+import { ignoreRefusal, ignoreUnreachable } from "../../shared/failure.ts";
+import { sleep } from "../../shared/time.ts";
+import { heldTab } from "../sessions/registry.ts";
+import type { AttentionLevel } from "../tab/attention.ts";
 import type { Tab } from "../tab/tab.ts";
 
 interface Activation {
@@ -9,7 +11,7 @@ interface Activation {
   at: number;
   /** The tab that was active until then. */
   displaced?: number;
-  attentionBefore: Tab["attention"];
+  attentionBefore: AttentionLevel;
 }
 
 /** An activation this close to a dialog is the browser's doing, not the person's. */
@@ -22,20 +24,25 @@ export function noteActivation({ tabId, windowId }: { tabId: number; windowId: n
   const before = latest.get(windowId)?.tabId;
   if (before === tabId) return;
   const tab = heldTab(tabId);
-  latest.set(windowId, { tabId, at: performance.now(), displaced: before, attentionBefore: tab?.attention ?? "none" });
-  if (!tab || tab.fresh || tab.beingShown) return;
+  latest.set(windowId, {
+    tabId,
+    at: performance.now(),
+    displaced: before,
+    attentionBefore: tab?.attention.level ?? "none",
+  });
+  if (!tab || tab.location.isFresh || tab.attention.isBeingShown) return;
   void judge(tab, before);
 }
 
 /** A browser also activates a tab by itself, when the one in front closes. */
 async function judge(tab: Tab, displaced: number | undefined): Promise<void> {
-  const wasChosen = displaced === undefined || (await chrome.tabs.get(displaced).catch(ignore)) !== undefined;
-  if (wasChosen) tab.attention = "used";
+  const wasChosen =
+    displaced === undefined || (await chrome.tabs.get(displaced).catch(ignoreUnreachable)) !== undefined;
+  if (wasChosen) tab.attention.used();
   else {
     await sleep(GLANCE_MS);
-    if (isInFront(tab.id) && tab.attention === "none") tab.attention = "shown";
+    if (isInFront(tab.id)) tab.attention.shown();
   }
-  await commit();
 }
 
 export async function noteActiveTabs(): Promise<void> {
@@ -57,28 +64,21 @@ export function expectFocusGrab(tab: Tab): () => void {
   return () => {
     const grab = latest.values().find(({ tabId, at }) => tabId === tab.id && Math.abs(at - since) < GRAB_MS);
     if (grab?.displaced === undefined) return;
-    const forget = (): void => {
-      tab.attention = grab.attentionBefore;
-    };
+    const forget = (): void => tab.attention.revertTo(grab.attentionBefore);
     forget();
     // Again, since the activation may still be being judged.
-    chrome.tabs.update(grab.displaced, { active: true }).then(forget, ignore);
+    chrome.tabs.update(grab.displaced, { active: true }).then(forget, ignoreRefusal);
   };
 }
 
 /** Brings a tab to the front, at the session's request. */
 export async function show(tab: Tab): Promise<void> {
   const { windowId } = await chrome.tabs.get(tab.id);
-  if (tab.attention === "none") tab.attention = "shown";
-  tab.beingShown = true;
-  await Promise.all([
-    chrome.tabs.update(tab.id, { active: true }),
-    chrome.windows.update(windowId, { focused: true }),
-  ]).finally(() => {
-    // The activation event may follow the answer; noting it here first makes it a repeat.
-    noteActivation({ tabId: tab.id, windowId });
-    tab.beingShown = false;
-  });
+  await tab.attention.showBy(() =>
+    Promise.all([chrome.tabs.update(tab.id, { active: true }), chrome.windows.update(windowId, { focused: true })])
+      // The activation event may follow the answer; noting it here first makes it a repeat.
+      .finally(() => noteActivation({ tabId: tab.id, windowId })),
+  );
 }
 
 export function isInFront(tabId: number): boolean {

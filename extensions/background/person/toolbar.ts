@@ -1,6 +1,7 @@
 // The toolbar icon and its tooltip.
+
 import { COLOURS, POINTER_PATH } from "../../overlay/mark.ts";
-import { ignore } from "../../shared/time.ts";
+import { logFault } from "../../shared/faults.ts";
 import type { LinkState } from "../connection/link.ts";
 
 type Look = "connected" | "controlled" | "idle" | "trouble" | "paused";
@@ -43,6 +44,6 @@ export function setToolbar(state: LinkState, tabId?: number, session?: string): 
     session && [session],
   );
   icons[look] ??= { 16: icon(look, 16), 32: icon(look, 32) };
-  chrome.action.setIcon({ tabId, imageData: icons[look] }).catch(ignore);
-  chrome.action.setTitle({ tabId, title: `oh-my-webbridge: ${status}` }).catch(ignore);
+  chrome.action.setIcon({ tabId, imageData: icons[look] }).catch(logFault);
+  chrome.action.setTitle({ tabId, title: `oh-my-webbridge: ${status}` }).catch(logFault);
 }

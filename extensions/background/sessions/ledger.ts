@@ -1,7 +1,7 @@
 // A record of each open session that outlives the browser: enough to say what it lost, and no address or header.
 
+import { logFault } from "../../shared/faults.ts";
 import type { Sites } from "../../shared/sites.ts";
-import { ignore } from "../../shared/time.ts";
 import { RefNumbers } from "../storage/ref-numbers.ts";
 import { load, save } from "../storage/store.ts";
 import type { Session } from "../tab/session.ts";
@@ -27,8 +27,8 @@ function recordOf({ state: { name, narrowed, preset, headers = {} }, tabs }: Ses
     preset,
     "extra headers": Object.keys(headers).length,
     "device emulation": each.some((tab) => tab.device),
-    "console recording": each.some((tab) => tab.console),
-    "network recording": each.some((tab) => tab.network),
+    "console log": each.some((tab) => tab.logs.console),
+    "network log": each.some((tab) => tab.logs.network),
   };
   return { name, narrowed, had: Object.entries(has).flatMap(([what, present]) => (present ? [what] : [])) };
 }
@@ -47,7 +47,11 @@ export function writeLedger(sessions: Session[]): Promise<unknown> {
   const live = sessions.map(recordOf).filter(({ name, had, narrowed }) => !lost.has(name) && (had.length || narrowed));
   const records = [...lost.values(), ...live];
   const text = JSON.stringify(records);
-  if (text !== written.text) written = { text, done: save("sessions", records).catch(ignore) };
+  const failed = (error: unknown): void => {
+    logFault(error, "saving the sessions");
+    written.text = "";
+  };
+  if (text !== written.text) written = { text, done: save("sessions", records).catch(failed) };
   return written.done;
 }
 

@@ -63,6 +63,11 @@ export function applyRules(wanted: TabRules[]): Promise<void> {
     const removeRuleIds = (await chrome.declarativeNetRequest.getSessionRules()).map((rule) => rule.id);
     await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds, addRules });
   };
-  if (text !== applied.text) applied = { text, done: applied.done.then(replace, replace) };
+  if (text !== applied.text) {
+    const attempt = { text, done: applied.done.then(replace, replace) };
+    // The next call tries again, although it asks for the same rules.
+    attempt.done.catch(() => Object.assign(attempt, { text: "" }));
+    applied = attempt;
+  }
   return applied.done;
 }

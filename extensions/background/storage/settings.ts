@@ -1,6 +1,8 @@
 // What the person controls. Only the extension's own pages change it; no action does.
+
 import type { ManagedSettings, PresetResult } from "../../protocol.gen.ts";
-import { ignore } from "../../shared/time.ts";
+import { ignoreFailedFetch } from "../../shared/failure.ts";
+import { Signal } from "../../shared/signal.ts";
 import { load, save } from "./store.ts";
 
 export interface Settings extends ManagedSettings {
@@ -14,7 +16,7 @@ export interface Settings extends ManagedSettings {
   hasWorked: boolean;
 }
 
-export const settings: Settings = {
+const current: Settings = {
   token: "",
   profile: "",
   allowScripts: false,
@@ -28,23 +30,29 @@ export const settings: Settings = {
   hasWorked: false,
 };
 
+export const settings: Readonly<Settings> = current;
+
 /** Whether `omw browser start` runs this browser, and so has chosen its settings. */
 export let isManaged = false;
+
+export const settingsChanged = new Signal();
 
 let stored: Partial<Settings> = {};
 
 export async function loadSettings(): Promise<void> {
+  // Only a managed browser's copy of the extension has this file.
   const managed = await fetch(chrome.runtime.getURL("managed.json"))
     .then((response): Promise<ManagedSettings> => response.json())
-    .catch(ignore);
+    .catch(ignoreFailedFetch);
   isManaged = managed !== undefined;
   stored = (await load<Partial<Settings>>("settings")) ?? {};
-  Object.assign(settings, stored, managed);
+  Object.assign(current, stored, managed);
 }
 
 export async function changeSettings(change: Partial<Settings>): Promise<void> {
   // In force at once, and saved whole, so that two changes in a row cannot undo each other.
-  Object.assign(settings, change);
+  Object.assign(current, change);
   stored = { ...stored, ...change };
+  settingsChanged.emit();
   await save("settings", stored);
 }

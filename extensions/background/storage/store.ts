@@ -1,6 +1,5 @@
 // Durable storage. It is IndexedDB because content scripts can read `storage.local` in Firefox, and cannot read this.
-
-let database: Promise<IDBDatabase> | undefined;
+import { type Kept, keptUnlessFailed } from "../../shared/kept.ts";
 
 function completion<T>(request: IDBRequest<T>): Promise<T> {
   return new Promise((resolve, reject) => {
@@ -9,13 +8,17 @@ function completion<T>(request: IDBRequest<T>): Promise<T> {
   });
 }
 
+const database: Kept<IDBDatabase> = keptUnlessFailed(async () => {
+  const opening = indexedDB.open("omw", 1);
+  opening.onupgradeneeded = () => opening.result.createObjectStore("values");
+  const opened = await completion(opening);
+  // The browser closes it after an error of the disk's, or when its data is cleared.
+  opened.onclose = () => database.forget();
+  return opened;
+});
+
 async function values(mode: IDBTransactionMode): Promise<IDBObjectStore> {
-  if (!database) {
-    const opening = indexedDB.open("omw", 1);
-    opening.onupgradeneeded = () => opening.result.createObjectStore("values");
-    database = completion(opening);
-  }
-  return (await database).transaction("values", mode).objectStore("values");
+  return (await database()).transaction("values", mode).objectStore("values");
 }
 
 export async function load<T>(key: string): Promise<T | undefined> {

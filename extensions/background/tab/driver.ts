@@ -1,24 +1,22 @@
 // The boundary between shared code and a browser. Each browser implements these; nothing else differs.
 
 import type { Geometry } from "../../page/read/picture.ts";
-import type { CDPMessage, CdpArgs, EmulateArgs, HistoryEntry, SaveAsPdfArgs } from "../../protocol.gen.ts";
+import type { CdpArgs, EmulateArgs, HistoryEntry, SaveAsPdfArgs } from "../../protocol.gen.ts";
 import type { Box, Point } from "../../shared/geometry.ts";
 import type { DialogAnswer, KeyStep, MouseStep } from "../../shared/input-steps.ts";
 import type { Sites } from "../../shared/sites.ts";
-import type { Send } from "../connection/link.ts";
+import type { Browser } from "../connection/link.ts";
+import type { ActionEvents } from "./action-events.ts";
 import type { Frame } from "./engine-port.ts";
 import type { Outcome } from "./script.ts";
 import type { Tab } from "./tab.ts";
 
-export interface Driver {
-  readonly family: "chrome" | "firefox";
-  version(): Promise<string>;
+export interface Driver extends Browser {
   /** Whether the browser lets the extension run scripts, given that the person's switch is on. */
   grantsScripts(): boolean;
   /** False while the person has turned off access to all websites, in a browser that has such a switch. */
   grantsPages?(): boolean;
   readonly offersRawCDP: boolean;
-  serveCDP?(message: CDPMessage, send: Send, cancelled: AbortSignal): Promise<void>;
   drive(tab: Tab): TabDriver;
   /** Options that make the cookies API cover all of a store. */
   readonly cookieScope: object;
@@ -52,7 +50,7 @@ export interface TabDriver {
   readonly capture: Capture;
   readonly scripts: Scripts;
   readonly dialogs: Dialogs;
-  readonly recording: Recording;
+  readonly logging: Logging;
   readonly filtering: Filtering;
   emulate?(settings: Omit<EmulateArgs, "data" | "tabId">): Promise<void>;
   /** Sends a CDP command of the caller's, calling `dispatch` just before. */
@@ -84,6 +82,14 @@ export interface Navigation {
   /** Returns false if there is known to be no such entry. */
   traverse(step: -1 | 1): Promise<boolean>;
   entries?(): Promise<HistoryEntry[]>;
+  /** Whether a navigation's error says only that it was given up. */
+  wasAborted(error: string): boolean;
+  /** Whether a commit is of a stand-in that the browser shows until the real page comes. */
+  isPlaceholder?(url: string): boolean;
+  /** Whether one page is replacing another, where the browser refuses scripts meanwhile as if the page were protected. */
+  isSwappingPages?(): Promise<boolean>;
+  /** Why a page that extensions cannot enter is the browser's error page, where that is committed like any other. */
+  errorPageCause?(events: ActionEvents): string | undefined;
 }
 
 export interface Shot {
@@ -120,8 +126,8 @@ export interface Dialogs {
   expect?(frame: Frame, answer: DialogAnswer | undefined): void;
 }
 
-export interface Recording {
-  /** Follows `tab.console` and `tab.network` being set or cleared. */
+export interface Logging {
+  /** Follows the start or the end of one of the tab's logs. */
   update(): Promise<void>;
   /** Has a frame send what it holds back. */
   flush?(frame: Frame): Promise<void>;

@@ -1,7 +1,9 @@
 // The connection to the page engine in one document.
+
 import type { EngineParts } from "../../page/engine.ts";
-import type { Additions, Answer, Call, PageMessage, Request } from "../../page/serve.ts";
-import { Failure, messageOf } from "../../shared/failure.ts";
+import type { Additions, Answer, Call, PageMessage, PortMessage } from "../../page/serve.ts";
+import { Failure, ignoreRefusal, messageOf } from "../../shared/failure.ts";
+import { faultLogged } from "../../shared/faults.ts";
 import type { Tab } from "./tab.ts";
 
 /**
@@ -19,6 +21,11 @@ export class DocumentGone extends Failure {
   constructor() {
     super("frame_unavailable", "the page navigated during the action", "take a new snapshot");
   }
+}
+
+export function unlessDocumentGone(error: unknown): undefined {
+  if (error instanceof DocumentGone) return undefined;
+  throw error;
 }
 
 export type RemoteEngine = { [Part in keyof EngineParts]: Remote<EngineParts[Part]> };
@@ -41,7 +48,8 @@ export class Frame {
     private readonly port: chrome.runtime.Port,
   ) {
     const hear = (message: PageMessage): void => {
-      if ("notice" in message) tab.watch?.notices.push(message.notice);
+      if ("notice" in message) tab.events?.noticed(message.notice);
+      else if ("fault" in message) faultLogged.emit(message.fault);
       else if ("forDriver" in message) tab.driver.hear?.(message.forDriver);
       else for (const answer of message.answers) this.pending.get(answer.id)?.resolve(answer);
       tab.changed();
@@ -68,7 +76,7 @@ export class Frame {
         chrome.scripting.executeScript({ ...injection, files: ["page.js"] }),
       ]);
     } catch (error) {
-      throw refusal(messageOf(error), id);
+      throw ignoreRefusal(error) ?? refusal(messageOf(error), id);
     }
     return new Frame(tab, id, chrome.tabs.connect(tab.id, { frameId: id, name: tab.session.identity }));
   }
@@ -105,7 +113,10 @@ export class Frame {
   /** A batch that waits for its ref numbers must not be overtaken. */
   private flush(): void {
     const batch = this.outbox.splice(0);
-    this.sent = this.sent.then(() => this.send(batch)).catch(() => this.drop());
+    const fail = (error: unknown): void => {
+      for (const { call } of batch) this.pending.get(call.id)?.reject(error);
+    };
+    this.sent = this.sent.then(() => this.send(batch)).catch(fail);
   }
 
   private async send(batch: Frame["outbox"]): Promise<void> {
@@ -115,10 +126,11 @@ export class Frame {
     for (const { call } of batch.reverse()) if (call.lease) await refNumbers.settle(call.lease, call.lease.next);
   }
 
-  private post(request: Request): boolean {
+  private post(request: PortMessage): boolean {
     try {
       if (!this.gone) this.port.postMessage(request);
-    } catch {
+    } catch (error) {
+      if (!/disconnected port/i.test(messageOf(error))) throw error;
       this.drop();
     }
     return !this.gone;

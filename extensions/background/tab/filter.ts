@@ -1,8 +1,7 @@
 // One task tab's preset: what it blocks and hides, and how that has gone.
 
 import type { PresetResult, Zen } from "../../protocol.gen.ts";
-import { messageOf } from "../../shared/failure.ts";
-import { ignore } from "../../shared/time.ts";
+import { ignoreRefusal, messageOf } from "../../shared/failure.ts";
 import { isWebUrl } from "../../shared/urls.ts";
 import { MAIN_FRAME } from "./engine-port.ts";
 import { type Lists, leaveLists, type Resource, type ResourceType, useLists } from "./lists.ts";
@@ -89,11 +88,7 @@ export class Filter {
     if (resource.type === "main_frame" || this.refused.size > REMEMBERED) this.refused.clear();
     if (blocks && kind) this.refused.add(resource.url);
     if (!isRepeat) this[blocks ? "blocked" : "allowed"]++;
-    const { watch } = this.tab;
-    if (blocks && watch && resource.type === "main_frame") {
-      watch.filtered = true;
-      this.tab.changed();
-    }
+    if (blocks && resource.type === "main_frame") this.tab.events?.navigationFiltered();
     return blocks;
   }
 
@@ -106,7 +101,7 @@ export class Filter {
       .then((css) =>
         chrome.scripting.insertCSS({ target: { tabId: tab.id, frameIds: [frameId] }, css, origin: "USER" }),
       )
-      .then(() => true, ignore);
+      .then(() => true, ignoreRefusal);
     if (frameId !== MAIN_FRAME) return;
     this.hiding = inserted.then((done) => {
       this.hidden = done === true;

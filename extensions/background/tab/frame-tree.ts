@@ -1,7 +1,7 @@
 // One tab's frames, and how they nest.
-import { Failure, hasCode } from "../../shared/failure.ts";
+import { Failure, hasCode, ignoreUnreachable } from "../../shared/failure.ts";
 import { allows, blocked } from "../../shared/sites.ts";
-import { atMost, ignore } from "../../shared/time.ts";
+import { atMost } from "../../shared/time.ts";
 import { isWebUrl } from "../../shared/urls.ts";
 import { DocumentGone, Frame, MAIN_FRAME } from "./engine-port.ts";
 import type { Tab } from "./tab.ts";
@@ -16,14 +16,27 @@ export interface Listed {
 export const CHILD_FRAME_MS = 1000;
 
 export class FrameTree {
-  /** The frame that selectors search. */
-  selected = MAIN_FRAME;
   private readonly opening = new Map<number, Promise<Frame>>();
   private readonly open = new Map<number, Frame>();
   /** Each frame's element, as a token in its parent's document. */
   private readonly seats = new Map<number, { parent: Frame; token: number }>();
 
-  constructor(private readonly tab: Tab) {}
+  constructor(
+    private readonly tab: Tab,
+    private selectedId: number,
+    private readonly onSelect: () => void,
+  ) {}
+
+  /** The frame that selectors search. */
+  get selected(): number {
+    return this.selectedId;
+  }
+
+  select(id: number): void {
+    if (id === this.selectedId) return;
+    this.selectedId = id;
+    this.onSelect();
+  }
 
   async get(id: number): Promise<Frame> {
     const known = this.open.get(id);
@@ -35,7 +48,7 @@ export class FrameTree {
   }
 
   private async connect(id: number): Promise<Frame> {
-    const { navigations } = this.tab;
+    const { navigations } = this.tab.location;
     try {
       const frame = await Frame.open(this.tab, id).catch(async (error) => {
         throw hasCode(error, "restricted_tab") && (await this.isBetweenPages(navigations)) ? new DocumentGone() : error;
@@ -56,11 +69,14 @@ export class FrameTree {
     }
   }
 
-  /** Firefox refuses a script that arrives while one page replaces another, as it would for a protected page. */
+  /** A refusal then was about the page that is being left, such as an error page, and the next may be open to omw. */
   private async isBetweenPages(navigationsBefore: number): Promise<boolean> {
-    const { status } = await chrome.tabs.get(this.tab.id);
-    const { navigations, navigating, url } = this.tab;
-    return navigations !== navigationsBefore || (isWebUrl(url) && (navigating || status === "loading"));
+    const { location, driver } = this.tab;
+    const isSwapping = await driver.navigation.isSwappingPages?.();
+    return (
+      location.navigations !== navigationsBefore ||
+      (isWebUrl(location.url) && (location.isNavigating || isSwapping === true))
+    );
   }
 
   main(): Promise<Frame> {
@@ -82,7 +98,7 @@ export class FrameTree {
   /** The frames that can be reached now. */
   async reachable(listed: Listed[]): Promise<Frame[]> {
     const frames = await Promise.all(
-      listed.map(({ frameId }) => atMost(CHILD_FRAME_MS, this.get(frameId)).catch(ignore)),
+      listed.map(({ frameId }) => atMost(CHILD_FRAME_MS, this.get(frameId)).catch(ignoreUnreachable)),
     );
     return frames.filter((frame) => frame !== undefined);
   }
@@ -92,7 +108,8 @@ export class FrameTree {
     const find = (): number | undefined =>
       this.seats.entries().find(([, seat]) => seat.parent === parent && seat.token === token)?.[0];
     const known = find();
-    const frame = known === undefined ? undefined : await atMost(CHILD_FRAME_MS, this.get(known)).catch(ignore);
+    const frame =
+      known === undefined ? undefined : await atMost(CHILD_FRAME_MS, this.get(known)).catch(ignoreUnreachable);
     if (frame) return frame;
     await this.seatChildren(parent);
     const id = find();
@@ -120,7 +137,7 @@ export class FrameTree {
     const seats = await parent.page.document.childSeats();
     const seatOne = async (child: Frame): Promise<void> => {
       const byId = seats.find(({ seat }) => seat === `frame ${child.id}`)?.seat;
-      const own = byId ?? (await atMost(CHILD_FRAME_MS, child.page.document.ownSeat()).catch(ignore));
+      const own = byId ?? (await atMost(CHILD_FRAME_MS, child.page.document.ownSeat()).catch(ignoreUnreachable));
       const token = seats.find(({ seat }) => seat === own)?.token;
       if (token !== undefined) this.seats.set(child.id, { parent, token });
     };
@@ -134,7 +151,7 @@ export class FrameTree {
       frame.drop();
       this.open.delete(frame.id);
     }
-    if (id === MAIN_FRAME) this.selected = MAIN_FRAME;
+    if (id === MAIN_FRAME) this.select(MAIN_FRAME);
   }
 
   /** Has each document checked against the allowed sites again, before its next use. */

@@ -1,5 +1,7 @@
 // The compiled filter lists, in memory only while some tab filters.
+
 import { FiltersEngine, Request } from "@ghostery/adblocker";
+import { keptUnlessFailed } from "../../shared/kept.ts";
 
 export type ResourceType =
   | "main_frame"
@@ -29,7 +31,9 @@ function unpack(name: string): Promise<Response> {
 }
 
 export class Lists {
-  private generic: Promise<{ classes: string[]; ids: string[]; hrefs: string[] }> | undefined;
+  private readonly generic = keptUnlessFailed(
+    async (): Promise<Record<"classes" | "ids" | "hrefs", string[]>> => (await unpack("generic.json")).json(),
+  );
 
   constructor(private readonly engine: FiltersEngine) {}
 
@@ -39,7 +43,6 @@ export class Lists {
 
   /** A style sheet that hides the page's advertisements. */
   async hidingFor(url: string): Promise<string> {
-    this.generic ??= unpack("generic.json").then((response) => response.json());
     const { hostname, domain } = Request.fromRawDetails({ url });
     const wanted = {
       getBaseRules: true,
@@ -48,30 +51,23 @@ export class Lists {
       getInjectionRules: false,
       getExtendedRules: false,
     };
-    return this.engine.getCosmeticsFilters({ url, hostname, domain, ...wanted, ...(await this.generic) }).styles;
+    return this.engine.getCosmeticsFilters({ url, hostname, domain, ...wanted, ...(await this.generic()) }).styles;
   }
 }
 
-let loading: Promise<Lists> | undefined;
+const loaded = keptUnlessFailed(
+  async () => new Lists(FiltersEngine.deserialize(await (await unpack("engine.bin")).bytes())),
+);
 let release: ReturnType<typeof setTimeout> | undefined;
 const users = new Set<object>();
 
-/** A load that fails is tried again by the next caller. */
 export function useLists(user: object): Promise<Lists> {
   users.add(user);
   clearTimeout(release);
-  loading ??= unpack("engine.bin")
-    .then(async (response) => new Lists(FiltersEngine.deserialize(await response.bytes())))
-    .catch((error) => {
-      loading = undefined;
-      throw error;
-    });
-  return loading;
+  return loaded();
 }
 
 export function leaveLists(user: object): void {
   if (!users.delete(user) || users.size) return;
-  release = setTimeout(() => {
-    loading = undefined;
-  }, KEEP_MS);
+  release = setTimeout(loaded.forget, KEEP_MS);
 }

@@ -1,4 +1,4 @@
-// What a tab records on request: console messages and network requests. Both keep only the latest.
+// What a tab logs on request: console messages and network requests. Both keep only the latest.
 
 import type { ConsoleEntry, NetworkRequest } from "../../protocol.gen.ts";
 import { KEPT, TEXT_LIMIT } from "../../shared/log-limits.ts";
@@ -15,13 +15,22 @@ function excerpt(text: string): string {
 
 export class ConsoleLog {
   readonly since = Date.now();
-  entries: ConsoleEntry[] = [];
-  dropped = 0;
+  readonly entries: ConsoleEntry[] = [];
+  private lost = 0;
+
+  get dropped(): number {
+    return this.lost;
+  }
+
+  /** Counts entries that the page left out of a flood. */
+  addDropped(count: number): void {
+    this.lost += count;
+  }
 
   add({ level, text }: ConsoleEntry): void {
     if (this.entries.push({ level, text: excerpt(text) }) <= KEPT) return;
     this.entries.shift();
-    this.dropped++;
+    this.lost++;
   }
 }
 
@@ -33,7 +42,7 @@ export interface Exchange extends NetworkRequest {
   body?: Promise<Uint8Array | undefined>;
 }
 
-/** The most that the bodies of one tab's recording may hold together. */
+/** The most that the bodies of one tab's log may hold together. */
 const BODIES_LIMIT = 32 << 20;
 
 export class NetworkLog {
@@ -66,6 +75,11 @@ export class NetworkLog {
     return exchange;
   }
 
+  end(requestId: string, error?: string): void {
+    const exchange = this.exchanges.get(requestId);
+    if (exchange) Object.assign(exchange, { complete: true, error });
+  }
+
   keepBody(exchange: Exchange, body: Exchange["body"]): void {
     exchange.body = body;
     let total = 0;
@@ -73,6 +87,37 @@ export class NetworkLog {
       total += each.body ? each.sizeBytes : 0;
       if (total > BODIES_LIMIT) each.body = undefined;
     }
+  }
+}
+
+export type LogKind = "console" | "network";
+
+export class Logs {
+  private readonly running: { console?: ConsoleLog; network?: NetworkLog } = {};
+
+  constructor(private readonly onChange: () => void) {}
+
+  get console(): ConsoleLog | undefined {
+    return this.running.console;
+  }
+
+  get network(): NetworkLog | undefined {
+    return this.running.network;
+  }
+
+  get kinds(): LogKind[] {
+    return (["console", "network"] as const).filter((kind) => this.running[kind]);
+  }
+
+  start(kind: LogKind): void {
+    if (kind === "console") this.running.console ??= new ConsoleLog();
+    else this.running.network ??= new NetworkLog();
+    this.onChange();
+  }
+
+  stop(kind: LogKind): void {
+    this.running[kind] = undefined;
+    this.onChange();
   }
 }
 

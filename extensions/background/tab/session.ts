@@ -1,5 +1,6 @@
 import { Failure } from "../../shared/failure.ts";
 import { Masker } from "../../shared/masker.ts";
+import { Signal } from "../../shared/signal.ts";
 import { allows, blocked, intersect, parseSites, type Sites } from "../../shared/sites.ts";
 import { RefNumbers } from "../storage/ref-numbers.ts";
 import { settings } from "../storage/settings.ts";
@@ -21,21 +22,31 @@ export interface SessionState {
   preset?: Preset;
   /** What the masker has learned. Like the rest, it stays in memory and out of reach of pages. */
   secrets?: string[];
-  /** Recordings that ended with the background, until the session has been told. */
-  lostRecordings?: string[];
+  /** Logs that ended with the background, until the session has been told. */
+  lostLogs?: string[];
   /** Kept until the session has been told how it ended. */
-  handoff?: { tabId: number; message: string; status: "waiting" | "done" | "cancelled"; windowId?: number };
+  handoff?: Readonly<Handoff>;
 }
 
+export interface Handoff {
+  tabId: number;
+  message: string;
+  status: "waiting" | "done" | "cancelled";
+  windowId?: number;
+}
+
+/** Something changed that is saved, or that the browser's request rules follow. */
+export const sessionChanged = new Signal<Session>();
+
 class LastingMasker extends Masker {
-  constructor(private readonly state: SessionState) {
+  constructor(private readonly session: Session) {
     super();
-    for (const secret of state.secrets ?? []) super.learn(secret, secret);
+    for (const secret of session.state.secrets ?? []) super.learn(secret, secret);
   }
 
   override learn(source: unknown, secret: string): void {
     super.learn(source, secret);
-    this.state.secrets = [...new Set(this.state.secrets).add(secret)];
+    this.session.update({ secrets: [...new Set(this.session.state.secrets).add(secret)] });
   }
 }
 
@@ -45,13 +56,39 @@ export class Session {
   /** Secrets that the session entered, which a form may carry into the next page's address. */
   readonly masker: Masker;
   readonly clients = new Set<RawClient>();
-  closed = false;
-  /** Set, for a session with allowed sites, while recent input lets its pages open popups. */
-  mayOpenPopups: ReturnType<typeof setTimeout> | undefined;
+  private isClosed = false;
+  private fence: number[] | undefined;
 
-  constructor(readonly state: SessionState) {
-    this.refNumbers = new RefNumbers(state.name);
-    this.masker = new LastingMasker(state);
+  constructor(private saved: Readonly<SessionState>) {
+    this.refNumbers = new RefNumbers(saved.name);
+    this.masker = new LastingMasker(this);
+  }
+
+  get state(): Readonly<SessionState> {
+    return this.saved;
+  }
+
+  update(change: Partial<SessionState>): void {
+    this.saved = { ...this.saved, ...change };
+    sessionChanged.emit(this);
+  }
+
+  get closed(): boolean {
+    return this.isClosed;
+  }
+
+  close(): void {
+    this.isClosed = true;
+  }
+
+  /** While recent input lets the session's pages open popups, the tabs that were open before it. */
+  get tabsBeforePopups(): number[] | undefined {
+    return this.fence;
+  }
+
+  expectPopups(existingTabs: number[] | undefined): void {
+    this.fence = existingTabs;
+    sessionChanged.emit(this);
   }
 
   get identity(): string {

@@ -1,83 +1,94 @@
-import type { ActionName, Dialog, EmulateArgs } from "../../protocol.gen.ts";
-import { Failure } from "../../shared/failure.ts";
-import type { Point } from "../../shared/geometry.ts";
-import type { Button } from "../../shared/input-steps.ts";
-import type { Modifier } from "../../shared/keys.ts";
+import type { Dialog, EmulateArgs } from "../../protocol.gen.ts";
+import { Failure, ignoreRefusal, ignoreUnreachable } from "../../shared/failure.ts";
+import type { DialogAnswer } from "../../shared/input-steps.ts";
 import { allows } from "../../shared/sites.ts";
-import { atMost, ignore } from "../../shared/time.ts";
-import type { ActionEvents } from "./action-events.ts";
+import { atMost } from "../../shared/time.ts";
+import { ActionEvents } from "./action-events.ts";
+import { Attention, type AttentionLevel } from "./attention.ts";
 import { driver, type TabDriver } from "./driver.ts";
 import { MAIN_FRAME } from "./engine-port.ts";
 import { Filter } from "./filter.ts";
 import { FrameTree } from "./frame-tree.ts";
-import type { ConsoleLog, NetworkLog } from "./logs.ts";
-import type { Reader } from "./reader.ts";
-import type { Session } from "./session.ts";
-
-export interface Request {
-  id: string;
-  url: string;
-  /** `data` is what a script asked for, whose answer may change the page. */
-  kind: "main document" | "document" | "data" | "other";
-}
+import { type Held, HeldInput } from "./held-input.ts";
+import { TabLocation, type Whereabouts } from "./location.ts";
+import { type LogKind, Logs } from "./logs.ts";
+import { type Session, sessionChanged } from "./session.ts";
 
 export type Device = Omit<EmulateArgs, "data" | "tabId">;
 
 /** What of a tab outlives a restart of the background. */
-export interface SavedTab
-  extends Pick<Tab, "id" | "borrowed" | "attention" | "device" | "crashed" | "heldButtons" | "heldModifiers"> {
+export interface SavedTab {
+  id: number;
+  borrowed: boolean;
+  attention: AttentionLevel;
+  device?: Device;
+  crashed: boolean;
+  held: Partial<Held>;
   frame: number;
-  /** Where a held button is. */
-  pointer?: Point;
-  recordings: ("console" | "network")[];
+  logs: LogKind[];
 }
 
-/** A tab that a session holds. */
+/** How a tab is as a session takes it. */
+export interface TabStart extends Partial<Whereabouts>, Partial<SavedTab> {
+  id: number;
+  borrowed: boolean;
+  /** The tab whose page opened this one. */
+  openerId?: number;
+}
+
+/** A tab that a session holds. Each of its parts owns its state; the tab lets work wait on them, and ends that work. */
 export class Tab {
-  readonly frames = new FrameTree(this);
+  readonly id: number;
+  readonly borrowed: boolean;
+  readonly openerId: number | undefined;
+  readonly location: TabLocation;
+  readonly attention: Attention;
+  readonly held: HeldInput;
+  readonly logs: Logs;
+  readonly frames: FrameTree;
   readonly filter = new Filter(this);
   readonly driver: TabDriver;
-  url = "about:blank";
-  /** The tab whose page opened this one. */
-  openerId: number | undefined;
-  /** Whether the session has put it in front of the person, or the person has gone to it themselves. */
-  attention: "none" | "shown" | "used" = "none";
-  /** Set while the session is bringing it to the front. */
-  beingShown = false;
-  /** Whether it still shows the blank page that it was opened with. */
-  fresh = false;
-  /** Whether the main frame has set out for another document and not yet arrived. */
-  navigating = false;
-  /** Grows when a navigation of the main frame begins or commits. */
-  navigations = 0;
-  /** Whether the browser has unloaded it to save memory. */
-  discarded = false;
-  /** Whether its page's process has ended, until it has a new page. */
-  crashed = false;
-  /** What it emulates. */
-  device: Device | undefined;
-  /** The action that is running in it. */
-  action: ActionName | undefined;
-  watch: ActionEvents | undefined;
-  /** A dialog that is open and unanswered. */
-  dialog: Dialog | undefined;
-  console: ConsoleLog | undefined;
-  network: NetworkLog | undefined;
-  /** Paged output that may be continued, by kind. */
-  readonly readers = new Map<string, Reader>();
-  pointer: Point = { x: 0, y: 0 };
-  heldButtons: Button[] = [];
-  heldModifiers: Modifier[] = [];
+  private emulated: Device | undefined;
+  private openDialog: Dialog | undefined;
+  private watched: ActionEvents | undefined;
   private readonly waiters = new Set<() => void>();
   private readonly interrupts = new Set<(failure: Failure) => void>();
   private ended: Failure | undefined;
 
   constructor(
-    readonly id: number,
     readonly session: Session,
-    readonly borrowed: boolean,
+    start: TabStart,
   ) {
+    const { url = "about:blank", fresh = false, discarded = false, crashed = false } = start;
+    const save = (): void => sessionChanged.emit(session);
+    this.id = start.id;
+    this.borrowed = start.borrowed;
+    this.openerId = start.openerId;
+    this.location = new TabLocation({ url, fresh, discarded, crashed }, save);
+    this.attention = new Attention(start.attention ?? "none", save);
+    this.held = new HeldInput(start.held, save);
+    this.logs = new Logs(save);
+    this.frames = new FrameTree(this, start.frame ?? MAIN_FRAME, save);
+    this.emulated = start.device;
     this.driver = driver.drive(this);
+  }
+
+  saved(): SavedTab {
+    const { id, borrowed, attention, device, location, held, frames, logs } = this;
+    return {
+      id,
+      borrowed,
+      attention: attention.level,
+      device,
+      crashed: location.hasCrashed,
+      held: held.saved(),
+      frame: frames.selected,
+      logs: logs.kinds,
+    };
+  }
+
+  get url(): string {
+    return this.location.url;
   }
 
   get isHandedOff(): boolean {
@@ -85,29 +96,46 @@ export class Tab {
     return handoff?.status === "waiting" && handoff.tabId === this.id;
   }
 
-  saved(): SavedTab {
-    const { id, borrowed, attention, device, crashed, heldButtons, heldModifiers } = this;
-    const recordings = (["console", "network"] as const).filter((kind) => this[kind]);
-    const pointer = heldButtons.length ? this.pointer : undefined;
-    const frame = this.frames.selected;
-    return { id, borrowed, attention, device, crashed, heldButtons, heldModifiers, pointer, frame, recordings };
+  /** What it emulates. */
+  get device(): Device | undefined {
+    return this.emulated;
   }
 
-  async resume({ frame, pointer = this.pointer, recordings: _, ...fields }: SavedTab): Promise<void> {
-    Object.assign(this, fields, { pointer });
-    this.frames.selected = frame;
-    await Promise.all([this.filter.configure(), this.device && this.driver.attach()]);
+  /** Settings add up over calls. */
+  addToDevice(change: Device): void {
+    this.emulated = { ...this.emulated, ...change };
+    sessionChanged.emit(this.session);
+  }
+
+  /** What has happened during the action under way, if there is one. */
+  get events(): ActionEvents | undefined {
+    return this.watched;
+  }
+
+  /** Starts collecting an action's events. `answer` is how its dialogs are answered. */
+  watch(answer: DialogAnswer | undefined): ActionEvents {
+    this.watched = new ActionEvents(
+      answer,
+      (url) => allows(this.session.sites, url),
+      () => this.changed(),
+    );
+    return this.watched;
+  }
+
+  unwatch(events: ActionEvents): void {
+    if (this.watched === events) this.watched = undefined;
   }
 
   /** Fails the work under way. Page actions are refused until the tab has a new page. */
   crash(): void {
-    Object.assign(this, { crashed: true, navigating: false, dialog: undefined });
+    this.location.crashed();
+    this.dialogClosed();
     this.interrupt(pageCrashed());
     this.frames.replaced(MAIN_FRAME);
   }
 
   requireAlive(): void {
-    if (this.crashed) throw pageCrashed();
+    if (this.location.hasCrashed) throw pageCrashed();
   }
 
   /** Wakes whatever waits on this tab's state. */
@@ -147,42 +175,29 @@ export class Tab {
     if (this.dialog) throw dialogOpen(this.dialog);
   }
 
+  /** A dialog that is open and unanswered. */
+  get dialog(): Dialog | undefined {
+    return this.openDialog;
+  }
+
   dialogOpened(dialog: Dialog): void {
-    if (this.watch) this.watch.dialog = dialog;
-    if (this.watch?.answer) {
-      this.driver.dialogs.answer(this.watch.answer).catch(ignore);
-    } else {
-      this.dialog = dialog;
+    const answer = this.events?.answer;
+    if (answer) this.driver.dialogs.answer(answer).catch(ignoreUnreachable);
+    else {
+      this.openDialog = dialog;
       this.interrupt(dialogOpen(dialog));
     }
+    this.events?.dialogOpened(dialog);
     this.changed();
   }
 
-  requestBegan({ id, url, kind }: Request): void {
-    const { watch } = this;
-    if (!watch || kind === "other") return;
-    watch.requests.add(id);
-    watch.requestsBegun++;
-    watch.urls.add(url);
-    if (kind === "main document") watch.document = { id, url };
-    // A frame of the next page is not the action's doing, and may be heard of before that page's arrival.
-    const isActions = kind === "main document" || (kind === "document" && !watch.committed && !watch.document);
-    if (isActions && !allows(this.session.sites, url)) watch.refused = url;
-    this.changed();
-  }
-
-  responseBegan(id: string, status: number, isEndless: boolean): void {
-    if (this.watch?.document?.id === id) this.watch.document.status = status;
-    if (isEndless) this.watch?.requests.delete(id);
-    this.changed();
+  dialogClosed(): void {
+    this.openDialog = undefined;
   }
 
   requestEnded(id: string, error?: string): void {
-    const exchange = this.network?.exchanges.get(id);
-    if (exchange) Object.assign(exchange, { complete: true, error });
-    if (this.watch?.document?.id === id) this.watch.document.error = error;
-    this.watch?.requests.delete(id);
-    this.changed();
+    this.logs.network?.end(id, error);
+    this.events?.requestEnded(id, error);
   }
 
   /** Stops all work on the tab. */
@@ -191,7 +206,7 @@ export class Tab {
     this.filter.close();
     this.ended = why;
     this.interrupt(why);
-    await this.driver.release().catch(ignore);
+    await this.driver.release().catch(ignoreRefusal);
   }
 }
 

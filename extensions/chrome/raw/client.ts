@@ -1,12 +1,12 @@
 // One CDP client: the tabs that it holds, from its arrival to its end.
-import { fallBack } from "../../background/actions/tabs.ts";
-import { blankLoaded, closeTab, openTab, releaseTab } from "../../background/command/tab-strip.ts";
+
+import { blankLoaded, closeTab, fallBack, openTab, releaseTab } from "../../background/command/tab-strip.ts";
+import { actionIn } from "../../background/person/activity.ts";
 import { stoppedByPerson } from "../../background/sessions/registry.ts";
 import type { RawClient } from "../../background/tab/raw-cdp.ts";
 import type { Session } from "../../background/tab/session.ts";
 import type { Tab } from "../../background/tab/tab.ts";
-import { Failure } from "../../shared/failure.ts";
-import { ignore } from "../../shared/time.ts";
+import { Failure, ignoreRefusal } from "../../shared/failure.ts";
 import { perform } from "./commands.ts";
 import type { Params } from "./guard.ts";
 import { Loan, protocolError } from "./loan.ts";
@@ -50,7 +50,8 @@ export class Client implements RawClient {
     const tabs = (tabId === undefined ? [...session.tabs.keys()] : [tabId]).map((id) => session.tab(id));
     for (const tab of tabs) {
       tab.requireNoDialog();
-      if (tab.action) throw new Failure("tab_busy", `${tab.action} is running in tab ${tab.id}`, "wait for its end");
+      const action = actionIn(tab);
+      if (action) throw new Failure("tab_busy", `${action} is running in tab ${tab.id}`, "wait for its end");
     }
     this.shown = new Presentation((message) => this.write(message));
     session.clients.add(this);
@@ -87,14 +88,14 @@ export class Client implements RawClient {
       hear: (method, params, child) => this.shown.hear(loan, method, params, child),
       lost: (byPerson) => (byPerson ? this.end("the person cancelled debugging") : this.hide(loan)),
     });
-    this.loans.set(tab, { loan, shown: this.show(loan).catch(ignore) });
+    this.loans.set(tab, { loan, shown: this.show(loan).catch(ignoreRefusal) });
   }
 
   private async show(loan: Loan): Promise<void> {
     const { tab } = loan;
     // By then, whoever opened the tab has said what it is.
     await Promise.resolve();
-    if (tab.fresh && tab.openerId === undefined) await blankLoaded(tab);
+    if (tab.location.isFresh && tab.openerId === undefined) await blankLoaded(tab);
     const info = (await describeTabs([tab])).get(tab);
     if (info && this.loans.has(tab)) await this.shown.addPage(loan, info);
   }
@@ -145,8 +146,8 @@ export class Client implements RawClient {
     const held = this.loans.get(tab);
     this.loans.delete(tab);
     await held?.loan.giveBack();
-    if (tab.borrowed || !(await closeTab(tab, ({ attention }) => attention === "none"))) await releaseTab(tab);
-    await fallBack(this.session);
+    if (tab.borrowed || !(await closeTab(tab, ({ attention }) => attention.level === "none"))) await releaseTab(tab);
+    fallBack(this.session);
     if (held) this.hide(held.loan);
   }
 

@@ -1,7 +1,8 @@
 // A client's commands. Those about the browser are answered here, since Chrome lets no extension send them.
+
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
 import { show } from "../../background/person/foreground.ts";
-import { ignore } from "../../shared/time.ts";
+import { ignoreRefusal } from "../../shared/failure.ts";
 import type { Client } from "./client.ts";
 import { type Params, refused, requireOpenAddress } from "./guard.ts";
 import type { Loan } from "./loan.ts";
@@ -73,7 +74,7 @@ function requireFlat(flatten: boolean | undefined): void {
 const played: Played = {
   "Browser.getVersion": browserVersion,
   // The client is disconnected once this is answered, and every tab stays.
-  "Browser.close": ignore,
+  "Browser.close"() {},
   "Browser.setDownloadBehavior"({ behavior }) {
     // Playwright asks for allowAndName whenever it connects, and gives up if it is refused.
     if (behavior !== "default" && behavior !== "allowAndName")
@@ -134,7 +135,7 @@ const played: Played = {
     const loan = loanOf(target);
     if (loan.tab.borrowed) return client.closePage(loan);
     // Chrome would save the group of a tab that closes in it.
-    await chrome.tabs.ungroup(loan.tab.id).catch(ignore);
+    await chrome.tabs.ungroup(loan.tab.id).catch(ignoreRefusal);
     await loan.send("Page.close", {}, undefined);
   },
   "Target.activateTarget": ({ targetId }, client) => show(loanOf(targetNamed(client, targetId)).tab),

@@ -1,7 +1,7 @@
 // Keeps raw CDP away from the extension, whose pages and storage hold the token and the person's settings.
+
 import type { Protocol } from "devtools-protocol";
-import { Failure } from "../../shared/failure.ts";
-import { ignore } from "../../shared/time.ts";
+import { Failure, ignoreRefusal } from "../../shared/failure.ts";
 import type { SessionId } from "../debugger.ts";
 
 export type Params = Record<string, unknown>;
@@ -38,7 +38,7 @@ export function isExtensions(url: string): boolean {
 /** A tab can go back to such a page, where a script that was left waiting would run as the extension. */
 export async function requireCleanHistory(history: Promise<unknown>, borrowed: boolean): Promise<void> {
   // Chrome has no answer while a document commits, as a new task tab's first one often does.
-  const answer = await (borrowed ? history : history.catch(ignore));
+  const answer = await (borrowed ? history : history.catch(ignoreRefusal));
   if ((answer as Protocol.Page.GetNavigationHistoryResponse | undefined)?.entries.some(({ url }) => isExtensions(url)))
     throw new Failure("restricted_tab", "this tab has shown a page of an extension", "use a new tab");
 }

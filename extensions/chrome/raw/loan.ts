@@ -1,9 +1,10 @@
 // One tab in a CDP client's hands. Its attachment starts afresh, so that neither side meets the other's state.
+
 import type { Protocol } from "devtools-protocol";
 import { withoutLayer } from "../../background/person/activity.ts";
 import type { Tab } from "../../background/tab/tab.ts";
-import { Failure, messageOf } from "../../shared/failure.ts";
-import { atMost, ignore } from "../../shared/time.ts";
+import { ended, Failure, ignoreRefusal, messageOf } from "../../shared/failure.ts";
+import { atMost } from "../../shared/time.ts";
 import {
   attachAfresh,
   type Debugger,
@@ -56,7 +57,7 @@ export class Loan implements Receiver {
 
   private async connect(): Promise<void> {
     if (this.isOver) throw new Failure("tab_missing", "the tab was released");
-    if (this.tab.discarded) throw new Failure("restricted_tab", "the browser has unloaded this tab");
+    if (this.tab.location.isDiscarded) throw new Failure("restricted_tab", "the browser has unloaded this tab");
     this.lender.requireConsent();
     await attachAfresh(this.tab.id);
     receivers.set(this.tab.id, this);
@@ -68,18 +69,18 @@ export class Loan implements Receiver {
   private keepAwake(): void {
     this.clientCasts = false;
     // Its events tell of dialogs, and of the tab setting out for a page of the extension.
-    this.call("Page.enable").catch(ignore);
-    this.call("Emulation.setFocusEmulationEnabled", { enabled: true }).catch(ignore);
-    this.call("Page.startScreencast", SCREENCAST).catch(ignore);
+    this.call("Page.enable").catch(ignoreRefusal);
+    this.call("Emulation.setFocusEmulationEnabled", { enabled: true }).catch(ignoreRefusal);
+    this.call("Page.startScreencast", SCREENCAST).catch(ignoreRefusal);
   }
 
   detach(): Promise<void> {
     this.attaching = undefined;
     return this.inTurn(async () => {
       // Once the attachment is gone, nothing but the person could answer it.
-      if (this.hasDialog) await this.call("Page.handleJavaScriptDialog", { accept: false }).catch(ignore);
+      if (this.hasDialog) await this.call("Page.handleJavaScriptDialog", { accept: false }).catch(ignoreRefusal);
       this.forget();
-      await chrome.debugger.detach({ tabId: this.tab.id }).catch(ignore);
+      await chrome.debugger.detach({ tabId: this.tab.id }).catch(ignoreRefusal);
     });
   }
 
@@ -90,7 +91,7 @@ export class Loan implements Receiver {
     const left = lender.takeBack(this.detach(), this.cancelled);
     // Asked for now, so that the preset is back ahead of the session's next action.
     const restored = tab.session.tabs.has(tab.id) ? [lender.attach(), tab.filter.configure()] : [];
-    await Promise.all([left, atMost(HANDOVER_MS, Promise.all(restored)).catch(ignore)]);
+    await Promise.all([left, atMost(HANDOVER_MS, Promise.all(restored)).catch(ignoreRefusal)]);
   }
 
   async send(method: string, params: Params, child: SessionId): Promise<Params> {
@@ -106,7 +107,7 @@ export class Loan implements Receiver {
         return withoutLayer(this.tab, call);
       case "Page.startScreencast":
         this.clientCasts = true;
-        this.call("Page.stopScreencast").catch(ignore);
+        this.call("Page.stopScreencast").catch(ignoreRefusal);
         return call();
       case "Page.stopScreencast":
       case "Page.disable":
@@ -118,11 +119,11 @@ export class Loan implements Receiver {
 
   /** Chrome drops input until a document's first frame is drawn, and a picture waits for that. */
   private painted(): Promise<unknown> {
-    const { navigations } = this.tab;
+    const { navigations } = this.tab.location;
     if (this.paint?.navigations !== navigations) {
-      const shot = this.call("Page.captureScreenshot", { format: "jpeg", quality: 0 }).catch(ignore);
+      const shot = this.call("Page.captureScreenshot", { format: "jpeg", quality: 0 }).catch(ignoreRefusal);
       // Behind the earlier wait, so that input keeps its order.
-      this.paint = { navigations, done: Promise.all([this.paint?.done, atMost(PAGE_MS, shot)]).then(ignore) };
+      this.paint = { navigations, done: ended(Promise.all([this.paint?.done, atMost(PAGE_MS, shot)])) };
     }
     return this.paint.done;
   }
@@ -138,7 +139,7 @@ export class Loan implements Receiver {
     if (method === "Target.attachedToTarget") {
       const { sessionId, targetInfo } = params as unknown as Protocol.Target.AttachedToTargetEvent;
       if (isExtensions(targetInfo.url)) {
-        this.call("Runtime.runIfWaitingForDebugger", {}, sessionId).catch(ignore);
+        this.call("Runtime.runIfWaitingForDebugger", {}, sessionId).catch(ignoreRefusal);
         return;
       }
     }
@@ -160,7 +161,7 @@ export class Loan implements Receiver {
 
   private inTurn(work: () => Promise<void>): Promise<void> {
     const done = this.turn.then(work);
-    this.turn = done.catch(ignore);
+    this.turn = ended(done);
     return done;
   }
 }

@@ -1,6 +1,7 @@
 // The targets that one client is shown, its CDP sessions with them, and the events that go to each.
+
 import type { Protocol } from "devtools-protocol";
-import { ignore } from "../../shared/time.ts";
+import { ignoreRefusal } from "../../shared/failure.ts";
 import type { SessionId } from "../debugger.ts";
 import type { Params } from "./guard.ts";
 import type { Loan } from "./loan.ts";
@@ -98,7 +99,7 @@ export class Presentation {
         (!own.loan || target === this.pageOf(own.loan)) &&
         !this.channelsTo(target).some((channel) => channel.parent === parent),
     );
-    await Promise.all(wanted.map((target) => this.attach(parent, target).catch(ignore)));
+    await Promise.all(wanted.map((target) => this.attach(parent, target).catch(ignoreRefusal)));
   }
 
   async attach(parent: Channel, target: Target): Promise<string> {

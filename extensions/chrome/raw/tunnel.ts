@@ -1,10 +1,12 @@
 // Answers the daemon's requests on behalf of CDP clients, and gives each client a socket of its own.
+
 import type { Protocol } from "devtools-protocol";
 import { dial, type Send, toText } from "../../background/connection/link.ts";
 import { allSessions, sessionNamed } from "../../background/sessions/registry.ts";
 import { rawRefusal } from "../../background/tab/raw-cdp.ts";
 import type { CDPMessage } from "../../protocol.gen.ts";
 import { Failure, toWire } from "../../shared/failure.ts";
+import { logFault } from "../../shared/faults.ts";
 import { Client } from "./client.ts";
 import { browserVersion, describeTabs } from "./targets.ts";
 
@@ -20,6 +22,7 @@ export async function serveCDP(message: CDPMessage, send: Send, cancelled: Abort
     if (want === "list") send({ type: "reply", id, result: await inventory(session) });
     else await connect(message, () => send({ type: "reply", id, result: {} }), cancelled);
   } catch (error) {
+    logFault(error, "a CDP request");
     send({ type: "reply", id, error: toWire(error) });
   }
 }

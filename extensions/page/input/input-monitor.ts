@@ -10,7 +10,10 @@ import { isDisabled } from "../semantics/states.ts";
 import { reaches, surfacesOf } from "./aim.ts";
 
 /** Sent as it happens, since the input may end the document before anything could ask. */
-export type Notice = { heard: string } | { missed: string } | { unsent: true } | { slipped: true } | { chooser: true };
+export type Notice = { heard: string } | { chooser: true } | Mishap;
+
+/** A press that would have missed and was not sent, one that hit something else, or one that cost the element its click. */
+export type Mishap = { mishap: "unsent" | "slipped" } | { mishap: "missed"; hit: string };
 
 const PRESS_EVENTS = [
   "pointerdown",
@@ -82,7 +85,7 @@ export class InputMonitor {
   mayPress({ x, y }: Point): boolean {
     const { guarded } = this;
     if (guarded?.state !== "waiting" || reaches(elementAt(x, y), guarded.element)) return true;
-    this.notify({ unsent: true });
+    this.notify({ mishap: "unsent" });
     return false;
   }
 
@@ -131,11 +134,11 @@ export class InputMonitor {
     if (guarded?.state === "waiting" && event.type === "pointerdown") {
       const hit = elementAt(event.clientX, event.clientY);
       guarded.state = reaches(hit, guarded.element) ? "hit" : "missed";
-      if (guarded.state === "missed") this.notify({ missed: hit ? mention(hit) : "nothing" });
+      if (guarded.state === "missed") this.notify({ mishap: "missed", hit: hit ? mention(hit) : "nothing" });
     } else if (guarded?.state === "hit" && event.type === "pointerup") {
       guarded.state = "over";
       if (guarded.until === "release" && hasSlipped(guarded.element, guarded.lookalike, event))
-        this.notify({ slipped: true });
+        this.notify({ mishap: "slipped" });
     }
     if (guarded?.state !== "missed") {
       this.hear(event);

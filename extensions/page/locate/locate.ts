@@ -21,7 +21,7 @@ export function locateAll({ query, row, nth, source }: Selector, refs: Refs): El
   try {
     matches = matchesOf(query, refs).filter((element) => !isOfLayer(element));
   } catch (error) {
-    if (error instanceof Failure || (query.kind !== "css" && query.kind !== "xpath")) throw error;
+    if (!(error instanceof DOMException) || (query.kind !== "css" && query.kind !== "xpath")) throw error;
     throw badSelector(source, `it is not valid ${query.kind === "css" ? "CSS" : "XPath"}`);
   }
   const isRow = row && matcher(row);

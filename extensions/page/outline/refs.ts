@@ -1,4 +1,3 @@
-import { Failure } from "../../shared/failure.ts";
 import { staleRef } from "../../shared/ref-errors.ts";
 import { oneLine } from "../../shared/text.ts";
 import { nameOf } from "../semantics/names.ts";
@@ -38,7 +37,7 @@ export class Refs {
     const meaning = meaningOf(element, name);
     let entry = this.byNode.get(element);
     if (entry?.meaning !== meaning || !this.byNumber.has(entry.number)) {
-      if (this.lease.next >= this.lease.end) throw new Failure("internal", "ran out of ref numbers");
+      if (this.lease.next >= this.lease.end) throw new RangeError("ran out of ref numbers");
       if (entry) this.byNumber.delete(entry.number);
       entry = { number: this.lease.next++, node: new WeakRef(element), meaning };
       this.byNode.set(element, entry);

@@ -1,0 +1,43 @@
+// Waits for a navigation that omw began to end: in a page, a download, a refusal or an error.
+
+import { Failure } from "../../shared/failure.ts";
+import { blocked } from "../../shared/sites.ts";
+import type { Deadline } from "../../shared/time.ts";
+import type { ActionEvents } from "../tab/action-events.ts";
+import type { Tab } from "../tab/tab.ts";
+
+/** How long after an abort a download, or a navigation that replaced ours, may take to show. */
+export const ABORT_GRACE_MS = 1000;
+/** How long a browser may take to begin a navigation at all. */
+const BEGIN_MS = 3000;
+
+/** Whether the browser begins the navigation, where it does not say that it has nowhere to go. */
+export function begins(tab: Tab, events: ActionEvents): Promise<boolean> {
+  return tab.until(
+    () => events.isNavigationBegun || events.documentUrl || events.hasArrived || events.failure,
+    BEGIN_MS,
+  );
+}
+
+/** Returns false if the deadline comes first, and throws if the navigation fails. */
+export async function arrival(tab: Tab, events: ActionEvents, deadline: Deadline): Promise<boolean> {
+  for (;;) {
+    if (!(await tab.until(() => events.hasArrived || events.failure || events.refusedUrl, deadline.left))) return false;
+    if (events.refusedUrl) throw blocked(events.refusedUrl);
+    const { failure, status = 0 } = events;
+    // A browser draws its own page for an error status with no body. The status says it all.
+    if (!failure || events.wasFiltered || status >= 400) return true;
+    if (!tab.driver.navigation.wasAborted(failure)) throw navigationFailed(events, failure);
+    if (events.hasArrived) return true;
+    const isTakenUp = await tab.until(() => events.hasArrived || !events.failure, ABORT_GRACE_MS);
+    if (!isTakenUp) throw navigationFailed(events, failure);
+  }
+}
+
+export function navigationFailed(events: ActionEvents, cause: string): Failure {
+  return new Failure(
+    "navigation_failed",
+    `${events.documentUrl ?? "the page"} did not load: ${cause}`,
+    "check the address and the network",
+  );
+}

@@ -1,0 +1,69 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Deadline } from "../../shared/time.ts";
+import { FakeBrowser, type Tick } from "../../testing/fake-browser.ts";
+import type { ActionEvents } from "../tab/action-events.ts";
+import { settle } from "./settle.ts";
+
+type Script = Record<number, (events: ActionEvents, browser: FakeBrowser) => void>;
+
+/** Whether the page settled, and when. */
+async function outcome(ticks: Tick[], script: Script = {}) {
+  const browser = new FakeBrowser(ticks);
+  const { tab } = browser;
+  const events = tab.watch(undefined);
+  const frame = await tab.frames.main();
+  for (const [time, step] of Object.entries(script)) browser.at(Number(time), () => step(events, browser));
+  return [await browser.run(settle(tab, events, [frame], new Deadline(1000), true)), browser.now];
+}
+
+const request = (events: ActionEvents) => events.requestBegan({ id: "1", url: "http://a.test/", kind: "data" });
+
+test("a quiet page takes one frame", async () => assert.deepEqual(await outcome([]), [true, 16]));
+
+test("each frame with a mutation takes another", async () =>
+  assert.deepEqual(await outcome([{ mutated: true }, { mutated: true }]), [true, 48]));
+
+test("a page that never rests, or never answers, uses up the budget", async () => {
+  assert.deepEqual(await outcome(Array(100).fill({ mutated: true })), [false, 1000]);
+  assert.deepEqual(await outcome(["hangs"]), [false, 1000]);
+});
+
+test("a request is waited for, and then the frame that draws its answer", async () =>
+  assert.deepEqual(await outcome([], { 5: request, 300: (events) => events.requestEnded("1") }), [true, 316]));
+
+test("a stream is not waited for", async () =>
+  assert.deepEqual(await outcome([], { 5: request, 50: (events) => events.responseBegan("1", 200, "endless") }), [
+    true,
+    66,
+  ]));
+
+test("a page that is leaving is followed into its next document", async () => {
+  const commit = (events: ActionEvents, { tab }: FakeBrowser) => {
+    tab.frames.replaced(0);
+    events.navigationCommitted();
+  };
+  assert.deepEqual(await outcome([{ leaving: "page" }], { 400: commit }), [true, 416]);
+  assert.deepEqual(await outcome([{ leaving: "page" }]), [false, 1000]);
+});
+
+test("a download is waited for, although its navigation has failed", async () => {
+  const script: Script = {
+    5: (events) => events.navigationBegan("http://a.test/file"),
+    10: (events) => events.navigationFailed("aborted"),
+    100: (events) => events.downloadCreated({ id: 6, url: "http://b.test/other", finalUrl: "" }),
+    200: (events) => events.downloadCreated({ id: 7, url: "http://a.test/file", finalUrl: "" }),
+  };
+  assert.deepEqual(await outcome([{ leaving: "download" }], script), [true, 200]);
+});
+
+test("a popup is waited for until it is blocked", async () =>
+  assert.deepEqual(
+    await outcome([], { 5: (events) => events.popupExpected(), 90: (events) => events.popupBlocked() }),
+    [true, 90],
+  ));
+
+test("a dialog ends the wait", () =>
+  assert.rejects(outcome(["hangs"], { 5: (_, { tab }) => tab.dialogOpened({ type: "alert", message: "Hi" }) }), {
+    code: "dialog_open",
+  }));

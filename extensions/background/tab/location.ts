@@ -1,0 +1,82 @@
+// Where a tab's main frame is, and whether it is on its way elsewhere.
+
+export interface Whereabouts {
+  url: string;
+  /** It still shows the blank page that it was opened with. */
+  fresh: boolean;
+  /** The browser has unloaded it to save memory. */
+  discarded: boolean;
+  /** Its page's process has ended, and it has no new page yet. */
+  crashed: boolean;
+}
+
+export class TabLocation {
+  private state: Whereabouts;
+  private navigating = false;
+  private steps = 0;
+
+  constructor(
+    start: Whereabouts,
+    private readonly onCrashOrRecovery: () => void,
+  ) {
+    this.state = start;
+  }
+
+  get url(): string {
+    return this.state.url;
+  }
+
+  get isFresh(): boolean {
+    return this.state.fresh;
+  }
+
+  get isDiscarded(): boolean {
+    return this.state.discarded;
+  }
+
+  get hasCrashed(): boolean {
+    return this.state.crashed;
+  }
+
+  /** Whether the main frame has set out for another document and not yet arrived. */
+  get isNavigating(): boolean {
+    return this.navigating;
+  }
+
+  /** Grows when a navigation begins or commits. */
+  get navigations(): number {
+    return this.steps;
+  }
+
+  navigationBegan(): void {
+    this.navigating = true;
+    this.steps++;
+  }
+
+  committed(url: string): void {
+    const { crashed } = this.state;
+    this.state = { url, fresh: false, discarded: false, crashed: false };
+    this.navigating = false;
+    this.steps++;
+    if (crashed) this.onCrashOrRecovery();
+  }
+
+  movedWithinDocument(url: string): void {
+    this.state.url = url;
+    this.navigating = false;
+  }
+
+  navigationFailed(): void {
+    this.navigating = false;
+  }
+
+  discarded(): void {
+    this.state.discarded = true;
+  }
+
+  crashed(): void {
+    this.state.crashed = true;
+    this.navigating = false;
+    this.onCrashOrRecovery();
+  }
+}
