@@ -1,7 +1,7 @@
 PREFIX ?= $(HOME)/.local
 BAZEL := tools/bazel
 
-.PHONY: build run test fuzz soak bench install generate release
+.PHONY: build run test fuzz soak bench names install generate release
 
 build:
 	@tools/bootstrap build
@@ -27,6 +27,12 @@ bench:
 	@tools/bootstrap test
 	@$(MAKE) --no-print-directory build
 	e2e/bench/run $(ONLY)
+
+names:
+	@test -d "$(WPT)" || { echo "Usage: make names WPT=FOLDER, the accname/name folder of web-platform-tests" >&2; exit 1; }
+	@tools/bootstrap test
+	$(BAZEL) test //e2e/engine:all --test_filter=TestAccessibleNames --test_arg=-accname="$(abspath $(WPT))" \
+		--sandbox_add_mount_pair="$(abspath $(WPT))" --test_output=all --cache_test_results=no
 
 install: build
 	@tools/install "$(DESTDIR)" "$(PREFIX)"
