@@ -14,6 +14,9 @@ func replyLines(call protocol.Call, response protocol.Response, next string) (al
 	for _, part := range render.Parts(call, response) {
 		name, text := part.Call.Action.Name, part.Text()
 		lines := text.Lines
+		if text.Note != "" {
+			lines = append(lines, "("+text.Note+")")
+		}
 		if note := footer(part.Call, text, next); note != "" {
 			lines = append(lines, note)
 		}
@@ -36,7 +39,7 @@ func footer(call protocol.Call, text render.Text, next string) string {
 	switch action := call.Action.Name; {
 	case text.Unsettled:
 		return "(the page is still changing)"
-	case !text.Cut:
+	case !text.Cut, text.Note != "" && text.NextOffset == 0:
 		return ""
 	case action == "find":
 		return "(more matches: narrow the query, or raise --limit)"

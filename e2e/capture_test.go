@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"image"
 	"path/filepath"
 	"testing"
 
@@ -85,4 +86,39 @@ func TestSaveAsPDF(t *testing.T) {
 	}
 	pdf := ReadFile(t, reply.OK().Text("path")).Matches(`\A%PDF-`, `^%%EOF`, `/MediaBox \[0 0 84\d\S* 59\d`).Times(2, `/Type /Page$`)
 	reply.Is("sizeBytes", len(pdf.String()))
+}
+
+func TestFullPageHoldsWhatTheMainPaneScrolls(t *testing.T) {
+	a := Open(t, `<body style="margin:0;height:100vh;display:flex;overflow:hidden"><nav style="width:100px;background:#0f0"></nav>
+		<main style="flex:1;overflow:auto"><div style="position:sticky;top:0;height:50px;background:#f00"></div>
+		<div style="height:2850px"></div><div style="height:100px;background:#00f"></div></main>`)
+	a.Eval(`$("main").scrollTop = 700`)
+	picture, reply := a.Screenshot(Args{"fullPage": true})
+	reply.Is("height", 3000).JSON().Lacks("note")
+	picture.Shows(200, 25, red).Shows(200, 2950, blue).Shows(50, 2950, green)
+	if picture.Holds(image.Rect(200, 60, 201, 3000), red) {
+		t.Error("the sticky bar is drawn more than once")
+	}
+	a.Eval(`$("main").scrollTop`).Equals(700)
+}
+
+func TestFullPageHoldsLazyContent(t *testing.T) {
+	a := New(t)
+	a.File("/blue.svg", `<svg xmlns="http://www.w3.org/2000/svg" width="100" height="100"><path d="M0 0H100V100H0" fill="#00f"/></svg>`, "Content-Type: image/svg+xml")
+	a.Show(`<body style="margin:0"><div style="height:7000px"></div><img loading="lazy" src="/blue.svg" width="100" height="100" style="display:block">
+		<div id="late" style="height:100px"></div>
+		<script>new IntersectionObserver(([seen]) => { if (seen.isIntersecting) late.style.background = "#f00" }).observe(late)</script>`)
+	picture, _ := a.Screenshot(Args{"fullPage": true, "maxEdge": 7200})
+	picture.Shows(50, 7050, blue)
+	if Chrome {
+		picture.Shows(50, 7150, red)
+	}
+	a.Eval("scrollY").Equals(0)
+}
+
+func TestFullPageSaysWhatItLacks(t *testing.T) {
+	a := Open(t, `<body style="margin:0;height:100vh;display:flex"><style>section { flex: 1; overflow: auto } p { height: 3000px }</style>
+		<section><p>Left</section><section><p>Right</section>`)
+	_, reply := a.Screenshot(Args{"fullPage": true})
+	reply.Is("complete", false).Text("note").Has("pane")
 }

@@ -100,15 +100,20 @@ func TestFillReplacesTheTextOfQuill(t *testing.T) {
 	}
 }
 
-func TestFillReplacesTheTextOfMonaco(t *testing.T) {
-	a := Open(t, `<link rel="stylesheet" href="/npm/monaco-editor/min/vs/editor/editor.main.css">
+// monacoWith is a page with an editor whose text is the value of a script. It tells "ready".
+func monacoWith(script string) string {
+	return `<link rel="stylesheet" href="/npm/monaco-editor/min/vs/editor/editor.main.css">
 		<div id="box" style="height:200px"></div><script src="/npm/monaco-editor/min/vs/loader.js"></script><script>
 		require.config({paths: {vs: "/npm/monaco-editor/min/vs"}});
 		require(["vs/editor/editor.main"], () => {
-			window.editor = monaco.editor.create(box, {value: "old line\n".repeat(60), language: "python"});
+			window.editor = monaco.editor.create(box, {value: ` + script + `, language: "python"});
 			editor.render(true);
 			tell("ready");
-		})</script>`)
+		})</script>`
+}
+
+func TestFillReplacesTheTextOfMonaco(t *testing.T) {
+	a := Open(t, monacoWith(`"old line\n".repeat(60)`))
 	a.Told("ready")
 	a.Do("read_page").Text("text").Matches(`old.line`)
 	field := a.Snapshot().Ref("textbox")

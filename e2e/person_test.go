@@ -19,6 +19,7 @@ func TestInAPersonsBrowser(t *testing.T) {
 		{"scripts are off until allowed", scriptsAreOffUntilAllowed},
 		{"task tabs stay out of the way", taskTabsStayOutOfTheWay},
 		{"a borrowed tab is never closed", borrowedTabIsNeverClosed},
+		{"a borrowed tab keeps its listeners", borrowedTabKeepsItsListeners},
 		{"other tabs are out of reach", otherTabsAreOutOfReach},
 		{"release hands a tab over", releaseHandsATabOver},
 		{"a tab that the person has used stays", usedTabStays},
@@ -210,7 +211,7 @@ func dialogMeantForThePerson(_ *testing.T, p *Person, a *Agent) {
 	ask()
 	a.Told("asking")
 	if borrowed := a.Try("borrow_tab", Args{"url": url}); borrowed.Err != nil {
-		borrowed.Fails("dialog_open")
+		borrowed.Fails("dialog_open", "tab_busy")
 	} else {
 		a.Try("click", On("#other")).Fails("dialog_open")
 	}

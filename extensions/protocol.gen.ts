@@ -75,7 +75,7 @@ export interface Actions {
   snapshot: { args: SnapshotArgs; result: SnapshotResult };
   /** Search the whole page and return the matching snapshot lines. */
   find: { args: FindArgs; result: FindResult };
-  /** Read the page as text or Markdown. */
+  /** Read the page as text or Markdown, or a table as CSV. */
   read_page: { args: ReadPageArgs; result: ReadPageResult };
   /** List the page's headings, landmarks, links, buttons, inputs, images and tables. */
   page_state: { args: PageStateArgs; result: PageStateResult };
@@ -547,7 +547,7 @@ export interface NavigateArgs extends PresetOptions, Answering, OnTab {
   preset?: "none" | "anti-ad" | "zen";
 }
 
-export interface NavigateResult {
+export interface NavigateResult extends Lacking {
   /** A preset stopped the page. The tab stays where it was. */
   blocked?: boolean;
   tabId: number;
@@ -558,15 +558,13 @@ export interface NavigateResult {
   /** How far the page had loaded. */
   load?: "domcontentloaded" | "load";
   snapshot?: string;
-  /** False when the snapshot has more pages. */
+  /** False when the snapshot has more pages, or lacks something. */
   complete?: boolean;
   /** The offset to give snapshot for the next page. */
   nextOffset?: number;
   /** Set when the URL was a file to save. */
   download?: Download;
   dialog?: Dialog;
-  /** Set when the session's earlier tabs were lost in a restart. */
-  note?: string;
 }
 
 export interface FindTabArgs {
@@ -648,6 +646,8 @@ export interface CloseTabResult extends ClosedTabs {
 }
 
 export interface CloseSessionResult extends ClosedTabs {
+  /** Set when the browser was offline, so only the binding was removed, or when a tab has not closed yet. */
+  note?: string;
 }
 
 export interface HistoryArgs extends Answering, OnTab {
@@ -688,23 +688,26 @@ export interface FindArgs extends OnTab {
   limit: number;
 }
 
-export interface FindResult {
+export interface FindResult extends Lacking {
   /** Snapshot lines, with refs. */
   matches: string[];
-  /** False when the limit cut the list. */
+  /** False when the limit cut the list, or part of the page could not be searched. */
   complete: boolean;
 }
 
 export interface ReadPageArgs extends Paging, Waiting, OnTab {
   /** Only this element and what is inside it. */
   selector?: string;
-  /** The form of the text. Default: text. */
-  format: "text" | "markdown";
+  /** The form of the text. csv gives the one table or grid in the page or the element. Default: text. */
+  format: "text" | "markdown" | "csv";
+  /** Save all of the text in a new file at this absolute path. An ending of .csv or .md implies the format. */
+  path?: string;
 }
 
 export interface ReadPageResult extends Paged {
   url: string;
   title: string;
+  /** Empty when it was saved. */
   text: string;
 }
 
@@ -713,7 +716,7 @@ export interface OnTab {
   tabId?: number;
 }
 
-export interface PageStateResult {
+export interface PageStateResult extends Shortfall {
   url: string;
   title: string;
   headings: PageItem[];
@@ -723,8 +726,6 @@ export interface PageStateResult {
   inputs: PageItem[];
   images: PageItem[];
   tables: PageTable[];
-  /** False when a list was cut. */
-  complete?: boolean;
 }
 
 export interface GetArgs extends Waiting, OnTab {
@@ -736,7 +737,7 @@ export interface GetArgs extends Waiting, OnTab {
   attribute?: string;
 }
 
-export interface GetResult {
+export interface GetResult extends Shortfall {
   value: unknown;
 }
 
@@ -747,7 +748,7 @@ export interface IsArgs extends Waiting, OnTab {
   selector: string;
 }
 
-export interface IsResult {
+export interface IsResult extends Shortfall {
   value: boolean;
 }
 
@@ -1025,7 +1026,7 @@ export interface ScreenshotArgs extends Waiting, OnTab {
   quality: number;
   /** Only this element. */
   selector?: string;
-  /** The whole page, not only the viewport. */
+  /** The whole page, with what its main pane scrolls and what it loads lazily. */
   fullPage?: boolean;
   /** Scale down until no side has more pixels than this. */
   maxEdge?: number;
@@ -1035,7 +1036,7 @@ export interface ScreenshotArgs extends Waiting, OnTab {
   ready: boolean;
 }
 
-export interface ScreenshotResult {
+export interface ScreenshotResult extends Shortfall {
   mimeType: string;
   width: number;
   height: number;
@@ -1224,6 +1225,13 @@ export interface Answering {
   dialog?: "accept" | "dismiss";
 }
 
+export interface Lacking {
+  /** The document is still arriving, or is being left. */
+  loading?: boolean;
+  /** What the result leaves out, and how to get it. */
+  note?: string;
+}
+
 export interface Download {
   path: string;
   /** False if the browser was still writing it after ten seconds. */
@@ -1262,11 +1270,16 @@ export interface Waiting {
   waitMs: number;
 }
 
-export interface Paged {
-  /** False when more follows. */
+export interface Paged extends Lacking {
+  /** False when more follows, or when note says that something is missing. */
   complete: boolean;
-  /** The offset of the next page. */
+  /** The offset of the next page. Absent on the last. */
   nextOffset?: number;
+}
+
+export interface Shortfall extends Lacking {
+  /** False when something is missing. */
+  complete?: boolean;
 }
 
 export interface PageItem {
@@ -1280,6 +1293,7 @@ export interface PageItem {
   value?: string;
   checked?: boolean;
   disabled?: boolean;
+  invisible?: boolean;
 }
 
 export interface PageTable {

@@ -69,7 +69,7 @@ type ScreenshotArgs struct {
 	Format   string `json:"format,omitempty" enum:"png jpeg" default:"png" doc:"The image format. A path ending in .png, .jpg or .jpeg implies it."`
 	Quality  *int   `json:"quality,omitempty" default:"80" min:"0" max:"100" doc:"JPEG quality."`
 	Selector string `json:"selector,omitempty" holds:"selector" doc:"Only this element."`
-	FullPage bool   `json:"fullPage,omitempty" doc:"The whole page, not only the viewport."`
+	FullPage bool   `json:"fullPage,omitempty" doc:"The whole page, with what its main pane scrolls and what it loads lazily."`
 	MaxEdge  int    `json:"maxEdge,omitempty" min:"1" max:"32767" doc:"Scale down until no side has more pixels than this."`
 	Annotate bool   `json:"annotate,omitempty" doc:"Draw the refs on the picture."`
 	Ready    *bool  `json:"ready,omitempty" default:"true" doc:"First wait, briefly, for fonts, visible images and paint."`
@@ -85,6 +85,7 @@ type ScreenshotResult struct {
 	Height   int      `json:"height"`
 	Scale    float64  `json:"scale" doc:"Image pixels per CSS pixel."`
 	Labels   []string `json:"labels,omitempty" doc:"The snapshot lines of the refs that were drawn."`
+	Shortfall
 }
 
 // SaveAsPdfArgs are the arguments of save_as_pdf.

@@ -14,8 +14,8 @@ var readActions = []*Action{
 		Unrecorded: always,
 	},
 	{
-		Name: "read_page", Summary: "Read the page as text or Markdown.",
-		types: takes[ReadPageArgs, ReadPageResult](),
+		Name: "read_page", Summary: "Read the page as text or Markdown, or a table as CSV.",
+		types: takes[ReadPageArgs, ReadPageResult](), Rules: []Rule{atMostOne("path", "offset")},
 	},
 	{
 		Name: "page_state", Summary: "List the page's headings, landmarks, links, buttons, inputs, images and tables.",
@@ -65,13 +65,15 @@ type FindArgs struct {
 // FindResult is the result of find.
 type FindResult struct {
 	Matches  []string `json:"matches" doc:"Snapshot lines, with refs."`
-	Complete bool     `json:"complete" doc:"False when the limit cut the list."`
+	Complete bool     `json:"complete" doc:"False when the limit cut the list, or part of the page could not be searched."`
+	Lacking
 }
 
 // ReadPageArgs are the arguments of read_page.
 type ReadPageArgs struct {
 	Selector string `json:"selector,omitempty" holds:"selector" pos:"1" doc:"Only this element and what is inside it."`
-	Format   string `json:"format,omitempty" enum:"text markdown" default:"text" doc:"The form of the text."`
+	Format   string `json:"format,omitempty" enum:"text markdown csv" default:"text" doc:"The form of the text. csv gives the one table or grid in the page or the element."`
+	Path     string `json:"path,omitempty" asks:"read_page_path" omw:"path" doc:"Save all of the text in a new file at this absolute path. An ending of .csv or .md implies the format."`
 	Paging
 	Waiting
 	OnTab
@@ -79,9 +81,11 @@ type ReadPageArgs struct {
 
 // ReadPageResult is the result of read_page.
 type ReadPageResult struct {
-	URL   string `json:"url"`
-	Title string `json:"title" omw:"head"`
-	Text  string `json:"text"`
+	URL       string `json:"url"`
+	Title     string `json:"title" omw:"head"`
+	Text      string `json:"text" doc:"Empty when it was saved."`
+	Path      string `json:"path,omitempty" omw:"daemon"`
+	SizeBytes int64  `json:"sizeBytes,omitempty" omw:"daemon"`
 	Paged
 }
 
@@ -96,21 +100,22 @@ type PageStateResult struct {
 	Inputs    []PageItem  `json:"inputs"`
 	Images    []PageItem  `json:"images"`
 	Tables    []PageTable `json:"tables"`
-	Complete  *bool       `json:"complete,omitempty" doc:"False when a list was cut."`
+	Shortfall
 }
 
 // PageItem is one element in a list of page_state.
 type PageItem struct {
-	Role     string  `json:"role,omitempty"`
-	Name     string  `json:"name"`
-	Ref      string  `json:"ref,omitempty"`
-	Level    int     `json:"level,omitempty"`
-	Href     string  `json:"href,omitempty"`
-	Src      string  `json:"src,omitempty"`
-	Type     string  `json:"type,omitempty"`
-	Value    *string `json:"value,omitempty"`
-	Checked  *bool   `json:"checked,omitempty"`
-	Disabled bool    `json:"disabled,omitempty"`
+	Role      string  `json:"role,omitempty"`
+	Name      string  `json:"name"`
+	Ref       string  `json:"ref,omitempty"`
+	Level     int     `json:"level,omitempty"`
+	Href      string  `json:"href,omitempty"`
+	Src       string  `json:"src,omitempty"`
+	Type      string  `json:"type,omitempty"`
+	Value     *string `json:"value,omitempty"`
+	Checked   *bool   `json:"checked,omitempty"`
+	Disabled  bool    `json:"disabled,omitempty"`
+	Invisible bool    `json:"invisible,omitempty"`
 }
 
 // PageTable is a table as rows of cell texts.
@@ -131,6 +136,7 @@ type GetArgs struct {
 // GetResult is the result of get.
 type GetResult struct {
 	Value json.RawMessage `json:"value" omw:"head"`
+	Shortfall
 }
 
 // IsArgs are the arguments of is.
@@ -144,4 +150,5 @@ type IsArgs struct {
 // IsResult is the result of is.
 type IsResult struct {
 	Value bool `json:"value" omw:"head"`
+	Shortfall
 }

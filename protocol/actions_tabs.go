@@ -78,11 +78,11 @@ type NavigateResult struct {
 	Status     int       `json:"status,omitempty" doc:"The document's HTTP status."`
 	Load       string    `json:"load,omitempty" enum:"domcontentloaded load" doc:"How far the page had loaded."`
 	Snapshot   *string   `json:"snapshot,omitempty"`
-	Complete   *bool     `json:"complete,omitempty" doc:"False when the snapshot has more pages."`
+	Complete   *bool     `json:"complete,omitempty" doc:"False when the snapshot has more pages, or lacks something."`
 	NextOffset int       `json:"nextOffset,omitempty" doc:"The offset to give snapshot for the next page."`
 	Download   *Download `json:"download,omitempty" doc:"Set when the URL was a file to save."`
 	Dialog     *Dialog   `json:"dialog,omitempty"`
-	Note       string    `json:"note,omitempty" doc:"Set when the session's earlier tabs were lost in a restart."`
+	Lacking
 }
 
 // FindTabArgs are the arguments of find_tab.
@@ -173,7 +173,7 @@ type CloseTabResult struct {
 // CloseSessionResult is the result of close_session.
 type CloseSessionResult struct {
 	ClosedTabs
-	Note string `json:"note,omitempty" omw:"daemon" doc:"Set when the browser was offline, so only the binding was removed."`
+	Note string `json:"note,omitempty" doc:"Set when the browser was offline, so only the binding was removed, or when a tab has not closed yet."`
 }
 
 // HistoryArgs are the arguments of history.

@@ -146,8 +146,21 @@ type Paging struct {
 
 // Paged is part of a result that holds one page of a long text.
 type Paged struct {
-	Complete   bool `json:"complete" doc:"False when more follows."`
-	NextOffset int  `json:"nextOffset,omitempty" doc:"The offset of the next page."`
+	Complete   bool `json:"complete" doc:"False when more follows, or when note says that something is missing."`
+	NextOffset int  `json:"nextOffset,omitempty" doc:"The offset of the next page. Absent on the last."`
+	Lacking
+}
+
+// Lacking is part of the result of every read.
+type Lacking struct {
+	Loading bool   `json:"loading,omitempty" doc:"The document is still arriving, or is being left."`
+	Note    string `json:"note,omitempty" doc:"What the result leaves out, and how to get it."`
+}
+
+// Shortfall is Lacking, for a result that is otherwise whole.
+type Shortfall struct {
+	Complete *bool `json:"complete,omitempty" doc:"False when something is missing."`
+	Lacking
 }
 
 // Dialog is an alert, confirm, prompt or beforeunload dialog.

@@ -69,7 +69,7 @@ func (s Session) Find(ctx context.Context, args protocol.FindArgs) (protocol.Fin
 	return Call[protocol.FindResult](ctx, s, "find", args)
 }
 
-// ReadPage runs read_page. Read the page as text or Markdown.
+// ReadPage runs read_page. Read the page as text or Markdown, or a table as CSV.
 func (s Session) ReadPage(ctx context.Context, args protocol.ReadPageArgs) (protocol.ReadPageResult, error) {
 	return Call[protocol.ReadPageResult](ctx, s, "read_page", args)
 }

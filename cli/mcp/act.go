@@ -139,10 +139,13 @@ func (s *server) show(answer *reply, part render.Part) {
 	if len(text.Lines) > 0 {
 		answer.page = append(answer.page, label+strings.Join(text.Lines, "\n"))
 	}
+	if text.Note != "" {
+		answer.note(label + text.Note)
+	}
 	switch {
 	case text.Unsettled:
 		answer.note(label + "the page is still changing")
-	case !text.Cut:
+	case !text.Cut, text.Note != "" && text.NextOffset == 0:
 	case name == "find":
 		answer.note(label + "more matches: narrow the query, or raise limit")
 	case text.NextOffset == 0:

@@ -87,6 +87,8 @@ type Text struct {
 	// Cut is true if there is more. NextOffset, unless it is 0, says where that begins.
 	Cut        bool
 	NextOffset int
+	// Note says, in omw's own words, what the result lacks.
+	Note string
 }
 
 // Text renders the result.
@@ -129,6 +131,10 @@ func (p Part) Text() Text {
 	if action != "network" { // There, complete describes a request.
 		text.Cut = string(fields.take("complete")) == "false"
 		json.Unmarshal(fields.take("nextOffset"), &text.NextOffset)
+	}
+	if _, lacks := declared.Field("loading"); lacks {
+		text.Note = unquote(fields.take("note"))
+		fields.take("loading")
 	}
 	fields.take("trusted")
 	for _, field := range fields {

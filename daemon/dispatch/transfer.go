@@ -32,6 +32,8 @@ func (j *job) checkPaths(call protocol.Call) error {
 	return nil
 }
 
+var textFormats = map[string]string{".csv": "csv", ".md": "markdown"}
+
 // transfer sends one action, with the files that it takes or makes.
 func (j *job) transfer(ctx context.Context, conn *link.Conn, call protocol.Call, command link.Command) (json.RawMessage, error) {
 	switch call.Action.Name {
@@ -46,6 +48,13 @@ func (j *job) transfer(ctx context.Context, conn *link.Conn, call protocol.Call,
 		return j.download(ctx, conn, call, command)
 	case "screenshot":
 		return j.save(ctx, conn, call, command, settleFormat(call.Args))
+	case "read_page":
+		if path := call.Args.String("path"); path != "" {
+			if implied := textFormats[strings.ToLower(filepath.Ext(path))]; implied != "" && call.Args["format"] == nil {
+				call.Args["format"] = implied
+			}
+			return j.save(ctx, conn, call, command, "")
+		}
 	case "save_as_pdf":
 		return j.save(ctx, conn, call, command, "pdf")
 	}

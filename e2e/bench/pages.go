@@ -38,7 +38,7 @@ func (b *bench) snapshots() error {
 		}
 		row(page.name+", tokens", tokens)
 		row(page.name+", ms", times)
-		b.target(page.name+" tokens, × the fewest", tokens[omwCLI]/tokens.least(peers...), 0.6)
+		b.target(page.name+" tokens, × the fewest", tokens[omwCLI]/tokens.least(peers...), 0.5)
 		if page.isLarge {
 			b.target(page.name+" time, × the fastest", times[omwCLI]/times.least(peers...), 0.33)
 		}

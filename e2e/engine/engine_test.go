@@ -95,10 +95,13 @@ func perform(t *testing.T, a *Agent, command string) string {
 	lines := slices.DeleteFunc(text.Lines, func(line string) bool {
 		return line == `"Fixture" `+a.Origin+"/" || strings.HasPrefix(line, "elapsedMs: ")
 	})
+	if text.Note != "" {
+		lines = append(lines, "("+text.Note+")")
+	}
 	if text.Cut {
 		lines = append(lines, "(incomplete)")
 	}
-	return strings.Join(lines, "\n")
+	return strings.ReplaceAll(strings.Join(lines, "\n"), "\r", "␍")
 }
 
 // numbering counts a fixture's refs from 1, whatever numbers the session gave them.

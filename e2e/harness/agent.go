@@ -162,7 +162,7 @@ func (a *Agent) Pages(action, field string, args ...Args) (pages []string) {
 	for offset := 0; ; {
 		page := a.Do(action, append(args, Args{"offset": offset})...)
 		pages = append(pages, page.Text(field).String())
-		if page.Bool("complete") {
+		if page.Int("nextOffset") == 0 {
 			return pages
 		}
 		if page.Int("nextOffset") <= offset {

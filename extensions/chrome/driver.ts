@@ -2,10 +2,12 @@ import { expectFocusGrab } from "../background/person/foreground.ts";
 import type { Driver, TabDriver } from "../background/tab/driver.ts";
 import type { Tab } from "../background/tab/tab.ts";
 import { ChromeCapture } from "./capture.ts";
+import { addCompanion } from "./companion.ts";
 import { ChromeConsole } from "./console.ts";
 import { type Debugger, debuggerOf, listenToDebugger } from "./debugger.ts";
 import { download } from "./download.ts";
 import { Emulation } from "./emulation.ts";
+import { fileText } from "./files.ts";
 import { ChromeFiltering } from "./filtering.ts";
 import { ChromeInput } from "./input.ts";
 import { ChromeNavigation } from "./navigation.ts";
@@ -45,6 +47,7 @@ function drive(tab: Tab): TabDriver {
   const wakefulness = new Wakefulness(cdp, tab.id, () => tab.events !== undefined);
   const messages = new ChromeConsole(cdp, scripts, tab);
   reportPageEvents(cdp, tab, network);
+  addCompanion(cdp, tab);
   return {
     attach: () => cdp.attach(),
     wake: () => wakefulness.wake(),
@@ -71,6 +74,7 @@ function drive(tab: Tab): TabDriver {
       body: (requestId) => network.body(requestId),
     },
     filtering: new ChromeFiltering(cdp, tab, (frameId) => network.isMainFrame(frameId)),
+    fileText: (url) => fileText(tab, url),
     emulate: (device) => emulation.change(device),
     raw: rawAction(cdp, scripts, tab.borrowed),
   };

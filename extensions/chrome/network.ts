@@ -75,6 +75,7 @@ export class ChromeNetwork {
     const isData = type === "XHR" || type === "Fetch" || type === "Script";
     const kind: Request["kind"] =
       type === "Document" ? (this.isMainFrame(frameId) ? "main document" : "document") : isData ? "data" : "other";
+    if (kind === "main document") this.tab.location.documentRequested({ url: request.url, method: request.method });
     this.tab.events?.requestBegan({ id: requestId, url: request.url, kind });
   }
 

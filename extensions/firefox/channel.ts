@@ -1,6 +1,7 @@
 // Messages between the content script and the hooks in the page's world. They travel as DOM events, which arrive at
 // once. The page can read and forge them, so they carry nothing that it does not already control.
 
+import { dispatchOn, listenOn } from "../page/main-world/natives.ts";
 import type { ConsoleEntry, Dialog } from "../protocol.gen.ts";
 import type { DialogAnswer } from "../shared/input-steps.ts";
 
@@ -39,11 +40,11 @@ export const CAPTURE = "omw:capture";
 const { parse, stringify } = JSON;
 
 function send(type: string, message: HookCommand | HookReport): void {
-  document.dispatchEvent(new CustomEvent(type, { detail: stringify(message) }));
+  dispatchOn(document, new CustomEvent(type, { detail: stringify(message) }));
 }
 
 function listen<Message>(type: string, listener: (message: Message) => void, signal?: AbortSignal): void {
-  document.addEventListener(type, (event) => listener(parse((event as CustomEvent<string>).detail)), { signal });
+  listenOn(document, type, (event) => listener(parse((event as CustomEvent<string>).detail)), { signal });
 }
 
 export const tellHooks = (command: HookCommand): void => send(COMMAND, command);

@@ -14,6 +14,7 @@ import type { DriverReport } from "./channel.ts";
 import type { FirefoxPage } from "./content/page.ts";
 import { listenForCrashes } from "./crashes.ts";
 import { download } from "./download.ts";
+import { fileText } from "./files.ts";
 import { firefoxFiltering } from "./filtering.ts";
 import { firefoxNavigation } from "./navigation.ts";
 import { watchRequests } from "./requests.ts";
@@ -119,12 +120,13 @@ function drive(tab: Tab): TabDriver {
         if (!(await browser.permissions.contains({ origins: ["<all_urls>"] }))) {
           throw new Failure("restricted_tab", "a log needs access to all websites", "ask the person to turn that on");
         }
-        const frames = await tab.frames.reachable(await tab.frames.list());
+        const frames = await tab.frames.reachable();
         await Promise.all(frames.map((frame) => pageOf(frame).record(tab.logs.console !== undefined)));
       },
       flush: (frame) => pageOf(frame).record(tab.logs.console !== undefined),
       body: async (requestId) => tab.logs.network?.exchanges.get(requestId)?.body,
     },
+    fileText: (url) => fileText(tab, url),
     hear: (message) => hear(tab, message as DriverReport),
   };
 }

@@ -10,7 +10,7 @@ export function firefoxNavigation(tab: Tab): Navigation {
 
     async traverse(step) {
       await (step < 0 ? browser.tabs.goBack(tab.id) : browser.tabs.goForward(tab.id));
-      return true;
+      return undefined;
     },
 
     // By name for a request, and by number for a navigation. It is also how a move to another process shows.
@@ -19,7 +19,9 @@ export function firefoxNavigation(tab: Tab): Navigation {
     // The blank page of a woken tab is reported late, when the first real navigation is under way.
     isPlaceholder: (url) => tab.location.isDiscarded && url === "about:blank",
 
-    isSwappingPages: async () => (await browser.tabs.get(tab.id)).status === "loading",
+    // The viewer of a PDF counts as loading for as long as it waits for a password.
+    isSwappingPages: async () =>
+      !/pdf/i.test(tab.location.request?.contentType ?? "") && (await browser.tabs.get(tab.id)).status === "loading",
 
     // A redirect loop leaves no error, only its last status.
     errorPageCause({ status = 0, navigationError, failure }) {

@@ -6,6 +6,7 @@ import { BODY_LIMIT, type Exchange, safeHeaders } from "../background/tab/logs.t
 import type { Tab } from "../background/tab/tab.ts";
 import { browser } from "./browser.ts";
 import { EarlyScripts } from "./early-scripts.ts";
+import { JSON_TYPE } from "./files.ts";
 
 type Began = WebRequest.OnBeforeRequestDetailsType;
 
@@ -33,6 +34,7 @@ export function watchRequests(tab: Tab): () => void {
     const kind = KINDS.get(type) ?? "other";
     const exchange = tab.logs.network?.begin(requestId, method, url);
     if (exchange && type !== "media") copyBody(tab, exchange);
+    if (kind === "main document") tab.location.documentRequested({ url, method });
     tab.events?.requestBegan({ id: requestId, url, kind });
     return kind.endsWith("document")
       ? early.before(requestId, url, tab.logs.console !== undefined).then(() => ({}))
@@ -53,6 +55,20 @@ export function watchRequests(tab: Tab): () => void {
       isAttachment ? "attachment" : isEndless ? "endless" : undefined,
     );
   };
+  const documentAnswered = ({
+    type,
+    url,
+    method,
+    responseHeaders = [],
+  }: WebRequest.OnHeadersReceivedDetailsType): WebRequest.BlockingResponse => {
+    const header = responseHeaders.find(({ name }) => name.toLowerCase() === "content-type");
+    if (type === "main_frame") tab.location.documentRequested({ url, method, contentType: header?.value });
+    const isSaved = /^attachment/i.test(headersOf(responseHeaders)["content-disposition"] ?? "");
+    if (!header || isSaved || !JSON_TYPE.test(header.value ?? "")) return {};
+    // As plain text it is a page like any other, as it is in Chrome.
+    header.value = "text/plain; charset=utf-8";
+    return { responseHeaders };
+  };
   const ended = ({ requestId, error }: { requestId: string; error?: string }): void => {
     early.after(requestId);
     tab.requestEnded(requestId, error);
@@ -62,6 +78,10 @@ export function watchRequests(tab: Tab): () => void {
   events.onBeforeRequest.addListener(began, filter, ["blocking"]);
   events.onSendHeaders.addListener(sent, filter, ["requestHeaders"]);
   events.onHeadersReceived.addListener(answered, filter, ["responseHeaders"]);
+  events.onHeadersReceived.addListener(documentAnswered, { ...filter, types: ["main_frame", "sub_frame"] }, [
+    "blocking",
+    "responseHeaders",
+  ]);
   events.onCompleted.addListener(ended, filter);
   events.onErrorOccurred.addListener(ended, filter);
   return () => {
@@ -69,6 +89,7 @@ export function watchRequests(tab: Tab): () => void {
     events.onBeforeRequest.removeListener(began);
     events.onSendHeaders.removeListener(sent);
     events.onHeadersReceived.removeListener(answered);
+    events.onHeadersReceived.removeListener(documentAnswered);
     events.onCompleted.removeListener(ended);
     events.onErrorOccurred.removeListener(ended);
   };

@@ -6,6 +6,7 @@ import type { Point } from "../shared/geometry.ts";
 import type { Changes, ChangeTracker } from "./changes/change-tracker.ts";
 import { FrameWait } from "./changes/frame-wait.ts";
 import type { Mutations } from "./changes/mutations.ts";
+import { rootElement } from "./dom/tree.ts";
 import { giveFiles, isFileInput } from "./input/choices.ts";
 import { InputMonitor, type Notice } from "./input/input-monitor.ts";
 import { mention } from "./locate/locate.ts";
@@ -39,7 +40,8 @@ export class ActionWatch {
     this.frameWait.forgetInput();
     this.monitor = new InputMonitor(this.listener.notify, () => this.frameWait.heardInput());
     if (latest) this.listener.onTarget(latest);
-    if (observe) this.tracker.prepare(latest?.isConnected ? latest : document.documentElement);
+    const around = latest?.isConnected ? latest : rootElement();
+    if (observe && around) this.tracker.prepare(around);
   }
 
   /** Input that is made in the page can ask this just before a press, and so never press the wrong element. */

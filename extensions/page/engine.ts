@@ -1,5 +1,6 @@
 // Everything the background can ask of one document, on behalf of one session. Checks return or throw at once;
 // the background repeats them, since a background tab's own timers may be throttled.
+
 import { ActionWatch } from "./action-watch.ts";
 import { ChangeTracker } from "./changes/change-tracker.ts";
 import { Mutations } from "./changes/mutations.ts";
@@ -11,6 +12,7 @@ import type { Notice } from "./input/input-monitor.ts";
 import { Refs } from "./outline/refs.ts";
 import { Pointing } from "./pointing.ts";
 import { contentLoaded, geometry } from "./read/picture.ts";
+import { WholePage } from "./read/whole-page.ts";
 import { Reads } from "./reading.ts";
 import { Target } from "./target.ts";
 
@@ -24,6 +26,7 @@ export interface EngineParts {
   controls: Controls;
   pointing: Pointing;
   reads: Reads;
+  wholePage: WholePage;
   action: ActionWatch;
 }
 
@@ -37,12 +40,14 @@ export class Engine {
     const tracker = new ChangeTracker(refs, mutations);
     const target = new Target(refs);
     const action = new ActionWatch(target, tracker, refs, mutations, { notify, onTarget });
+    const wholePage = new WholePage();
     this.parts = {
       document: documentPart,
       target,
       controls: new Controls(target),
       pointing: new Pointing(target, action, mutations, onTarget),
-      reads: new Reads(target, tracker, refs),
+      reads: new Reads(target, tracker, refs, wholePage),
+      wholePage,
       action,
     };
     mutations.watch(document);
@@ -50,6 +55,7 @@ export class Engine {
 
   close(): void {
     this.mutations.stop();
+    this.parts.wholePage.end();
     this.parts.action.abandon();
   }
 }

@@ -1,19 +1,24 @@
 // The part of the engine that reads the document out: as a snapshot, as prose, as matches or as lists.
+
+import { searchPattern } from "../shared/page-text.ts";
 import type { ChangeTracker } from "./changes/change-tracker.ts";
 import { platform } from "./dom/platform.ts";
 import type { Refs } from "./outline/refs.ts";
-import { Cursors, type Piece } from "./read/cursor.ts";
+import { Cursors, type Output, type Piece } from "./read/cursor.ts";
 import { type Inventory, takeInventory } from "./read/inventory.ts";
 import * as picture from "./read/picture.ts";
-import { proseOf } from "./read/prose.ts";
-import { matchesOf, searchPattern } from "./read/search.ts";
+import { pageProse } from "./read/prose.ts";
+import { matchesOf } from "./read/search.ts";
 import { type SnapshotForm, snapshotOf } from "./read/snapshot.ts";
+import { csvOf, tableIn } from "./read/table-data.ts";
+import type { WholePage } from "./read/whole-page.ts";
 import { noteSecrets } from "./semantics/secrets.ts";
 import type { Target } from "./target.ts";
 
 export type Reading =
   | ({ kind: "snapshot" } & SnapshotForm)
   | { kind: "prose"; markdown: boolean }
+  | { kind: "csv" }
   | { kind: "search"; query: string; regex: boolean };
 
 export class Reads {
@@ -23,6 +28,7 @@ export class Reads {
     private readonly target: Target,
     private readonly tracker: ChangeTracker,
     private readonly refs: Refs,
+    private readonly wholePage: WholePage,
   ) {}
 
   /** Opens a cursor on the document, or on the held element, and returns its first piece. */
@@ -30,14 +36,21 @@ export class Reads {
     platform.catchUp();
     noteSecrets();
     const scope = scoped ? this.target.element : undefined;
-    const cursor = this.cursors.add(
-      reading.kind === "snapshot"
-        ? snapshotOf(scope, reading, depth, this.tracker, this.refs)
-        : reading.kind === "prose"
-          ? proseOf(scope ?? document.documentElement, reading.markdown)
-          : matchesOf(searchPattern(reading.query, reading.regex), this.tracker, this.refs),
-    );
+    const cursor = this.cursors.add(this.outputOf(reading, scope, depth));
     return { cursor, ...this.cursors.pull(cursor, size) };
+  }
+
+  private outputOf(reading: Reading, scope: Element | undefined, depth: number): Output {
+    switch (reading.kind) {
+      case "snapshot":
+        return snapshotOf(scope, reading, depth, this.tracker, this.refs);
+      case "prose":
+        return pageProse(scope, reading.markdown);
+      case "csv":
+        return csvOf(tableIn(scope));
+      case "search":
+        return matchesOf(searchPattern(reading.query, reading.regex), this.tracker, this.refs);
+    }
   }
 
   next(cursor: number, size: number): Piece {
@@ -50,6 +63,8 @@ export class Reads {
   }
 
   labels(wholePage: boolean): ReturnType<typeof picture.labelsFor> {
-    return picture.labelsFor(wholePage, this.tracker, this.refs);
+    return picture.labelsFor(wholePage, this.tracker, this.refs, (element, box) =>
+      this.wholePage.unrolled(element, box),
+    );
   }
 }

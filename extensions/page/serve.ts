@@ -1,7 +1,7 @@
 // Answers the background's calls over a port.
 
 import type { Fault, WireError } from "../protocol.gen.ts";
-import { toWire } from "../shared/failure.ts";
+import { Failure, messageOf, toWire } from "../shared/failure.ts";
 import { faultLogged, logFault } from "../shared/faults.ts";
 import { hearAnnouncements } from "./dom/frames.ts";
 import { Engine, type EngineParts } from "./engine.ts";
@@ -115,7 +115,9 @@ function answerAll(calls: Call[], perform: (call: Call) => unknown, send: (answe
   for (const call of calls) {
     const answer = (outcome: Partial<Answer>): Answer => ({ id: call.id, nextRef: call.lease?.next, ...outcome });
     const explain = (thrown: unknown): WireError =>
-      logFault(thrown, `${call.part}.${call.method} in the page`) ?? toWire(thrown);
+      isOverflow(thrown)
+        ? toWire(tooDeep())
+        : (logFault(thrown, `${call.part}.${call.method} in the page`) ?? toWire(thrown));
     let value: unknown;
     try {
       if (!error) value = perform(call);
@@ -130,4 +132,12 @@ function answerAll(calls: Call[], perform: (call: Call) => unknown, send: (answe
     } else ready.push(answer({ value, error }));
   }
   if (ready.length) send(ready);
+}
+
+function isOverflow(error: unknown): boolean {
+  return /call stack size|too much recursion/.test(messageOf(error));
+}
+
+function tooDeep(): Failure {
+  return new Failure("unsupported", "the page nests its elements too deeply for this", "use a ref, or a CSS selector");
 }

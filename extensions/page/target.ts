@@ -2,6 +2,7 @@
 
 import type { IsArgs } from "../protocol.gen.ts";
 import { Failure } from "../shared/failure.ts";
+import type { Gap } from "../shared/gaps.ts";
 import type { Point } from "../shared/geometry.ts";
 import { staleRef } from "../shared/ref-errors.ts";
 import type { Selector } from "../shared/selector.ts";
@@ -12,10 +13,12 @@ import { isCheckable, isFileInput } from "./input/choices.ts";
 import { locateAll, locateOne, mention } from "./locate/locate.ts";
 import { replaySelector, selectorForRef } from "./locate/replay-selector.ts";
 import type { Refs } from "./outline/refs.ts";
-import { type Property, type PropertyValue, propertyOf, stateOf } from "./read/inspect.ts";
+import { gapIn, type Property, type PropertyValue, propertyOf, stateOf } from "./read/inspect.ts";
 import { isEditorInput } from "./semantics/editors.ts";
 import { noteSecrets, secretPurpose } from "./semantics/secrets.ts";
 import { isReadOnly, takesText } from "./semantics/states.ts";
+import { isLegible, isSeen } from "./semantics/view.ts";
+import { isPartOfVirtual, PARTLY_DRAWN } from "./semantics/virtual.ts";
 
 /** What an action needs its target to be. A label or a wrapper stands for the one such control in it. */
 const CONTROL_KINDS = {
@@ -60,12 +63,21 @@ export class Target {
     return replaySelector(frames.frameElement(token), this.refs);
   }
 
-  count(selector: Selector): number {
-    return locateAll(selector, this.refs).length;
+  count(selector: Selector): { value: number; gap?: Gap } {
+    const matches = locateAll(selector, this.refs);
+    const last = matches.length > 1 ? matches.at(-1) : undefined;
+    return { value: matches.length, gap: last && isPartOfVirtual(last) ? PARTLY_DRAWN : undefined };
   }
 
-  shows(selector: Selector): boolean {
-    return locateAll(selector, this.refs).some(isPresented);
+  /** `invisible` says that a match is in the layout, but that none can be seen. */
+  shows(selector: Selector): "seen" | "invisible" | "absent" {
+    const matches = locateAll(selector, this.refs);
+    if (matches.some(selector.query.kind === "text" ? isLegible : isSeen)) return "seen";
+    return matches.some(isPresented) ? "invisible" : "absent";
+  }
+
+  showsFrame(token: number): boolean {
+    return isSeen(frames.frameElement(token));
   }
 
   /** Makes the selector's element the one that the following calls are about. */
@@ -99,9 +111,9 @@ export class Target {
     throw new Failure("frame_missing", `${mention(this.element)} is not a frame`, "list the frames");
   }
 
-  property(property: Property, attribute?: string): PropertyValue {
+  property(property: Property, attribute?: string): { value: PropertyValue; gap?: Gap } {
     noteSecrets();
-    return propertyOf(this.element, property, attribute);
+    return { value: propertyOf(this.element, property, attribute), gap: gapIn(this.element, property) };
   }
 
   state(property: IsArgs["property"]): boolean {

@@ -22,3 +22,7 @@ export function overlap(a: Area, b: Area): Area | undefined {
   const bottom = Math.min(a.bottom, b.bottom);
   return left < right && top < bottom ? { left, top, right, bottom } : undefined;
 }
+
+export function sizeOf(area: Area | undefined): number {
+  return area ? (area.right - area.left) * (area.bottom - area.top) : 0;
+}

@@ -60,3 +60,7 @@ export function globMatcher(typed: string): (url: string) => boolean {
   };
   return (url) => url === exact || matches(url) || matches(url.replace(/^https?:\/\//, ""));
 }
+
+export function withoutFragment(url: string): string {
+  return url.replace(/#.*/s, "");
+}

@@ -71,7 +71,7 @@ export interface Actions {
   snapshot: { args: SnapshotArgs; result: SnapshotResult };
   /** Search the whole page and return the matching snapshot lines. */
   find: { args: FindArgs; result: FindResult };
-  /** Read the page as text or Markdown. */
+  /** Read the page as text or Markdown, or a table as CSV. */
   read_page: { args: ReadPageArgs; result: ReadPageResult };
   /** List the page's headings, landmarks, links, buttons, inputs, images and tables. */
   page_state: { args: PageStateArgs; result: PageStateResult };
@@ -194,9 +194,9 @@ export interface Methods {
   find(args: FindArgs & CallOptions, options?: CallOptions): Promise<FindResult>;
   /** Search the whole page and return the matching snapshot lines. */
   find(query: string, options?: Omit<FindArgs, "query"> & CallOptions): Promise<FindResult>;
-  /** Read the page as text or Markdown. */
+  /** Read the page as text or Markdown, or a table as CSV. */
   readPage(args?: ReadPageArgs & CallOptions, options?: CallOptions): Promise<ReadPageResult>;
-  /** Read the page as text or Markdown. */
+  /** Read the page as text or Markdown, or a table as CSV. */
   readPage(selector: string, options?: Omit<ReadPageArgs, "selector"> & CallOptions): Promise<ReadPageResult>;
   /** List the page's headings, landmarks, links, buttons, inputs, images and tables. */
   pageState(args?: PageStateArgs & CallOptions, options?: CallOptions): Promise<PageStateResult>;
@@ -425,7 +425,7 @@ export interface NavigateArgs extends PresetOptions, Answering, OnTab {
   preset?: "none" | "anti-ad" | "zen";
 }
 
-export interface NavigateResult {
+export interface NavigateResult extends Lacking {
   /** A preset stopped the page. The tab stays where it was. */
   blocked?: boolean;
   tabId: number;
@@ -436,15 +436,13 @@ export interface NavigateResult {
   /** How far the page had loaded. */
   load?: "domcontentloaded" | "load";
   snapshot?: string;
-  /** False when the snapshot has more pages. */
+  /** False when the snapshot has more pages, or lacks something. */
   complete?: boolean;
   /** The offset to give snapshot for the next page. */
   nextOffset?: number;
   /** Set when the URL was a file to save. */
   download?: Download;
   dialog?: Dialog;
-  /** Set when the session's earlier tabs were lost in a restart. */
-  note?: string;
 }
 
 export interface FindTabArgs {
@@ -526,7 +524,7 @@ export interface CloseTabResult extends ClosedTabs {
 }
 
 export interface CloseSessionResult extends ClosedTabs {
-  /** Set when the browser was offline, so only the binding was removed. */
+  /** Set when the browser was offline, so only the binding was removed, or when a tab has not closed yet. */
   note?: string;
 }
 
@@ -568,24 +566,29 @@ export interface FindArgs extends OnTab {
   limit?: number;
 }
 
-export interface FindResult {
+export interface FindResult extends Lacking {
   /** Snapshot lines, with refs. */
   matches: string[];
-  /** False when the limit cut the list. */
+  /** False when the limit cut the list, or part of the page could not be searched. */
   complete: boolean;
 }
 
 export interface ReadPageArgs extends Paging, Waiting, OnTab {
   /** Only this element and what is inside it. */
   selector?: string;
-  /** The form of the text. Default: text. */
-  format?: "text" | "markdown";
+  /** The form of the text. csv gives the one table or grid in the page or the element. Default: text. */
+  format?: "text" | "markdown" | "csv";
+  /** Save all of the text in a new file at this absolute path. An ending of .csv or .md implies the format. The SDK resolves a relative path against the working directory. */
+  path?: string;
 }
 
 export interface ReadPageResult extends Paged {
   url: string;
   title: string;
+  /** Empty when it was saved. */
   text: string;
+  path?: string;
+  sizeBytes?: number;
 }
 
 export interface OnTab {
@@ -593,7 +596,7 @@ export interface OnTab {
   tabId?: number;
 }
 
-export interface PageStateResult {
+export interface PageStateResult extends Shortfall {
   url: string;
   title: string;
   headings: PageItem[];
@@ -603,8 +606,6 @@ export interface PageStateResult {
   inputs: PageItem[];
   images: PageItem[];
   tables: PageTable[];
-  /** False when a list was cut. */
-  complete?: boolean;
 }
 
 export interface GetArgs extends Waiting, OnTab {
@@ -616,7 +617,7 @@ export interface GetArgs extends Waiting, OnTab {
   attribute?: string;
 }
 
-export interface GetResult {
+export interface GetResult extends Shortfall {
   value: unknown;
 }
 
@@ -627,7 +628,7 @@ export interface IsArgs extends Waiting, OnTab {
   selector: string;
 }
 
-export interface IsResult {
+export interface IsResult extends Shortfall {
   value: boolean;
 }
 
@@ -915,7 +916,7 @@ export interface ScreenshotArgs extends Waiting, OnTab {
   quality?: number;
   /** Only this element. */
   selector?: string;
-  /** The whole page, not only the viewport. */
+  /** The whole page, with what its main pane scrolls and what it loads lazily. */
   fullPage?: boolean;
   /** Scale down until no side has more pixels than this. */
   maxEdge?: number;
@@ -925,7 +926,7 @@ export interface ScreenshotArgs extends Waiting, OnTab {
   ready?: boolean;
 }
 
-export interface ScreenshotResult extends SavedFile {
+export interface ScreenshotResult extends SavedFile, Shortfall {
   mimeType: string;
   width: number;
   height: number;
@@ -1080,6 +1081,13 @@ export interface Answering {
   dialog?: "accept" | "dismiss";
 }
 
+export interface Lacking {
+  /** The document is still arriving, or is being left. */
+  loading?: boolean;
+  /** What the result leaves out, and how to get it. */
+  note?: string;
+}
+
 export interface Download {
   path: string;
   /** False if the browser was still writing it after ten seconds. */
@@ -1118,11 +1126,16 @@ export interface Waiting {
   waitMs?: number;
 }
 
-export interface Paged {
-  /** False when more follows. */
+export interface Paged extends Lacking {
+  /** False when more follows, or when note says that something is missing. */
   complete: boolean;
-  /** The offset of the next page. */
+  /** The offset of the next page. Absent on the last. */
   nextOffset?: number;
+}
+
+export interface Shortfall extends Lacking {
+  /** False when something is missing. */
+  complete?: boolean;
 }
 
 export interface PageItem {
@@ -1136,6 +1149,7 @@ export interface PageItem {
   value?: string;
   checked?: boolean;
   disabled?: boolean;
+  invisible?: boolean;
 }
 
 export interface PageTable {

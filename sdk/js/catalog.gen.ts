@@ -28,7 +28,7 @@ export const catalog = new Map<string, Signature>([
   ["history", { method: "history", positional: ["cmd"] }],
   ["snapshot", { method: "snapshot", positional: ["selector"] }],
   ["find", { method: "find", positional: ["query"] }],
-  ["read_page", { method: "readPage", positional: ["selector"] }],
+  ["read_page", { method: "readPage", positional: ["selector"], paths: ["path"] }],
   ["page_state", { method: "pageState" }],
   ["get", { method: "get", positional: ["property", "selector", "attribute"] }],
   ["is", { method: "is", positional: ["property", "selector"] }],

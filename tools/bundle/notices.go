@@ -44,7 +44,8 @@ func creditPackage(credits notices.Notices, folder string) error {
 		return fmt.Errorf("%s: %w", folder, err)
 	}
 	source := "https://www.npmjs.com/package/" + about.Name + "/v/" + about.Version
-	return credits.Add(about.Name+" "+about.Version, source, folder)
+	// A package that ships a build of another keeps that one's licences beside the build.
+	return credits.Add(about.Name+" "+about.Version, source, folder, filepath.Join(folder, "dist", "licenses"))
 }
 
 // addLicenses adds omw's own licence, and the notice of the filter lists that the extension already holds.

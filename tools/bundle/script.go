@@ -28,7 +28,11 @@ func newSources(dir, nodeModules string) (sources, error) {
 
 // browserScript bundles an entry point as a classic script: content scripts cannot be modules.
 func (s sources) browserScript(entry string, credits notices.Notices) ([]byte, error) {
-	script, metafile, err := s.bundle(entry, api.BuildOptions{Platform: api.PlatformBrowser, Format: api.FormatIIFE, Metafile: true})
+	script, metafile, err := s.bundle(entry, api.BuildOptions{
+		Platform: api.PlatformBrowser, Format: api.FormatIIFE, Metafile: true,
+		// pdf.js has decoders for pictures, which it finds by its own address. Text needs none of them.
+		External: []string{"#pdfjs-decoders"}, Define: map[string]string{"import.meta.url": `""`},
+	})
 	if err != nil {
 		return nil, err
 	}

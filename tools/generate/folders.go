@@ -10,7 +10,7 @@ import (
 var folders = []string{
 	"shared",
 	"page/dom", "page/semantics", "page/main-world", "page/outline", "page/locate", "page/changes", "page/input", "page/read", "page",
-	"overlay", "consent",
+	"overlay", "consent", "pdf",
 	"background/storage", "background/connection", "background/tab", "background/sessions", "background/person",
 	"background/command", "background/actions", "background",
 	"ui",

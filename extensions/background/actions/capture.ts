@@ -1,13 +1,17 @@
-import type { ScreenshotArgs } from "../../protocol.gen.ts";
-import { ended, Failure } from "../../shared/failure.ts";
+import type { Scrolling } from "../../page/read/whole-page.ts";
+import type { ScreenshotArgs, ScreenshotResult } from "../../protocol.gen.ts";
+import { ended, Failure, ignoreUnreachable } from "../../shared/failure.ts";
+import { Gaps, missing } from "../../shared/gaps.ts";
 import type { Box } from "../../shared/geometry.ts";
 import { parseSelector } from "../../shared/selector.ts";
-import { atMost } from "../../shared/time.ts";
+import { answerWithin, atMost, NO_ANSWER } from "../../shared/time.ts";
 import { annotate, boxesToTop, labelsIn } from "../command/annotate.ts";
 import type { Command, Handlers } from "../command/command.ts";
 import { holdElement, retryOnNavigation, retryUntilReady } from "../command/targets.ts";
+import { extraHeight, loadByScrolling, stitch } from "../command/whole-picture.ts";
 import { withoutLayer } from "../person/activity.ts";
 import type { Shot } from "../tab/driver.ts";
+import type { Frame } from "../tab/engine-port.ts";
 import type { Tab } from "../tab/tab.ts";
 
 const READY_MS = 2000;
@@ -36,20 +40,36 @@ async function elementBox(command: Command, tab: Tab, selector: string, waitMs: 
   });
 }
 
-async function compose(args: ScreenshotArgs, tab: Tab, command: Command): Promise<Shot> {
-  const { selector, fullPage = false, ready, maxEdge = LONGEST_EDGE, format, quality } = args;
+/** Gets the page ready for its picture, and works out what to take. */
+async function compose(
+  args: ScreenshotArgs,
+  frame: Frame,
+  command: Command,
+  gaps: Gaps,
+): Promise<{ shot: Shot; scrolling?: Scrolling }> {
+  const { selector, ready, maxEdge = LONGEST_EDGE, format, quality } = args;
+  const { tab, page: engine } = frame;
+  const fullPage = args.fullPage === true && selector === undefined;
   const locate = async (): Promise<Box | undefined> =>
     selector === undefined ? undefined : elementBox(command, tab, selector, args.waitMs);
   let box = await locate();
-  const { page: engine } = await tab.frames.main();
+  if (ready) await atMost(Math.min(READY_MS, command.deadline.left / 4), engine.document.loaded("domcontentloaded"));
+  if (fullPage) {
+    gaps.add(...(await engine.wholePage.begin()).gaps, ready ? await loadByScrolling(command, frame) : undefined);
+    await engine.wholePage.scrollTo(0);
+  }
   if (ready) {
-    const painted = engine.document
-      .loaded("domcontentloaded")
-      .then(() => engine.document.contentLoaded(fullPage))
-      .then(() => engine.action.tick());
-    await atMost(Math.min(READY_MS, command.deadline.left / 2), painted);
+    const loaded = await answerWithin(
+      Math.min(READY_MS, command.deadline.left / 2),
+      engine.document.contentLoaded(fullPage),
+    );
+    if (loaded === NO_ANSWER) gaps.add(missing("some pictures or fonts had not loaded; take it again"));
+    await atMost(READY_MS, engine.action.tick());
     box = await locate();
   }
+  const scrolling = fullPage ? await engine.wholePage.scrolling() : undefined;
+  if (scrolling?.pane && extraHeight(scrolling) < scrolling.range)
+    gaps.add(missing("the main pane is too long for one picture, so its end is left out"));
   const page = await engine.document.geometry();
   const { view } = page;
   const area = box
@@ -59,9 +79,11 @@ async function compose(args: ScreenshotArgs, tab: Tab, command: Command): Promis
         width: Math.ceil(box.width),
         height: Math.ceil(box.height),
       }
-    : fullPage
-      ? { x: 0, y: 0, width: page.width, height: page.height }
-      : view;
+    : scrolling?.pane
+      ? { ...view, height: view.height + extraHeight(scrolling) }
+      : fullPage
+        ? { x: 0, y: 0, width: page.width, height: page.height }
+        : view;
   const longest = Math.max(area.width, area.height);
   const scale = Math.min(
     page.pixelRatio,
@@ -75,35 +97,59 @@ async function compose(args: ScreenshotArgs, tab: Tab, command: Command): Promis
       "capture the viewport or an element",
     );
   }
-  return { area, scale, page, format, quality };
+  return { shot: { area, scale, page, format, quality }, scrolling };
+}
+
+async function photograph(args: ScreenshotArgs, tab: Tab, command: Command): Promise<ScreenshotResult> {
+  const frame = await tab.frames.main();
+  const gaps = new Gaps();
+  const take = (shot: Shot): Promise<string> =>
+    inTurn(() => {
+      command.requireWanted();
+      return withoutLayer(tab, () => tab.interruptible(tab.driver.capture.picture(shot)));
+    });
+  try {
+    const { shot, scrolling } = await compose(args, frame, command, gaps);
+    const mimeType = `image/${shot.format}`;
+    const labels = args.annotate ? await labelsIn(frame, scrolling !== undefined) : undefined;
+    const plain = scrolling?.pane ? "" : await take(shot);
+    const picture = scrolling?.pane
+      ? await stitch(frame, shot, scrolling.pane, extraHeight(scrolling), (slice) => take(slice).then(decode))
+      : await decode(plain);
+    const { width, height } = picture;
+    const canvas = labels || !plain ? canvasOf(picture) : undefined;
+    picture.close();
+    const drawn = canvas && labels && annotate(canvas, labels, shot);
+    const blob = await canvas?.convertToBlob({ type: mimeType, quality: shot.quality / 100 });
+    command.sendFile(blob ? (await blob.bytes()).toBase64() : plain);
+    return {
+      mimeType,
+      width,
+      height,
+      scale: Number(shot.scale.toPrecision(4)),
+      labels: drawn?.map(({ line }) => line),
+      ...gaps.report(),
+    };
+  } finally {
+    if (args.fullPage) await frame.page.wholePage.end().catch(ignoreUnreachable);
+  }
+}
+
+function decode(base64: string): Promise<ImageBitmap> {
+  return createImageBitmap(new Blob([Uint8Array.fromBase64(base64)]));
+}
+
+function canvasOf(picture: ImageBitmap): OffscreenCanvas {
+  const canvas = new OffscreenCanvas(picture.width, picture.height);
+  canvas.getContext("2d")?.drawImage(picture, 0, 0);
+  return canvas;
 }
 
 export const captureActions = {
   async screenshot(args, command) {
     const tab = command.tab(args);
     await tab.interruptible(tab.driver.wake());
-    const shot = await retryOnNavigation(command, tab, () => compose(args, tab, command));
-    const base64 = await inTurn(() => {
-      command.requireWanted();
-      return withoutLayer(tab, () => tab.interruptible(tab.driver.capture.picture(shot)));
-    });
-    const mimeType = `image/${shot.format}`;
-    const picture = await createImageBitmap(new Blob([Uint8Array.fromBase64(base64)], { type: mimeType }));
-    const { width, height } = picture;
-    try {
-      const labels = args.annotate ? await labelsIn(await tab.frames.main(), args.fullPage === true) : undefined;
-      const annotated = labels && (await annotate(picture, labels, shot));
-      command.sendFile(annotated?.base64 ?? base64);
-      return {
-        mimeType,
-        width,
-        height,
-        scale: Number(shot.scale.toPrecision(4)),
-        labels: annotated?.drawn.map(({ line }) => line),
-      };
-    } finally {
-      picture.close();
-    }
+    return retryOnNavigation(command, tab, () => photograph(args, tab, command));
   },
 
   async save_as_pdf(args, command) {

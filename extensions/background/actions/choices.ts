@@ -7,9 +7,6 @@ import { approach, click, type Resting } from "../command/pointer.ts";
 import { aim, holdElement, holding, retryUntilReady } from "../command/targets.ts";
 import { DocumentGone } from "../tab/engine-port.ts";
 
-/** How long a page may take, after the click, to open its file chooser. */
-const CHOOSER_MS = 1000;
-
 /** Reads a control once the page is quiet; nothing if the change took the page elsewhere. */
 async function readBack<T>(action: InputAction, read: () => Promise<T>): Promise<T | undefined> {
   await action.settle();
@@ -89,7 +86,11 @@ export const choiceActions = {
       else {
         const target = { selector, waitMs: args.waitMs, mustBeEnabled: true };
         await click(action, await approach(action, target), 1, {}, target);
-        await tab.until(() => events.sawChooser, CHOOSER_MS);
+        const patience = Math.round(Math.min(args.waitMs, command.timeToWait()));
+        if (!(await tab.until(() => events.sawChooser, patience))) {
+          const cause = `${args.selector} was clicked, and had asked for no file ${patience} ms later`;
+          throw new Failure("element_action_failed", cause, "select the file input itself, or give a longer waitMs");
+        }
       }
       let files: string[] | undefined;
       action.trusted = false;

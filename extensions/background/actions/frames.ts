@@ -6,26 +6,27 @@ import { globMatcher } from "../../shared/urls.ts";
 import type { Handlers } from "../command/command.ts";
 import { holdElement, NotYet, retryUntilReady } from "../command/targets.ts";
 import { type Frame, MAIN_FRAME } from "../tab/engine-port.ts";
+import { type Answers, Unanswered } from "../tab/frame-tree.ts";
 import type { Tab } from "../tab/tab.ts";
 
-async function listFrames(tab: Tab): Promise<FrameInfo[]> {
+/** A frame that does not answer is listed without its name. */
+async function listFrames(tab: Tab): Promise<Answers<FrameInfo>> {
   const listed = (await tab.frames.list())
     .filter(({ url }) => allows(tab.session.sites, url))
     .sort((a, b) => a.frameId - b.frameId);
-  const reachable = await tab.frames.reachable(listed);
-  return Promise.all(
-    listed.map(async ({ frameId, parentFrameId, url }) => ({
-      frameId: String(frameId),
-      parentId: frameId === MAIN_FRAME ? undefined : String(parentFrameId),
-      url,
-      name:
-        (await reachable
-          .find(({ id }) => id === frameId)
-          ?.page.document.frameName()
-          .catch(ignoreUnreachable)) || undefined,
-      selected: frameId === tab.frames.selected || undefined,
-    })),
+  const named = await tab.frames.askEach(
+    listed,
+    async ({ id, page }) => [id, await page.document.frameName()] as const,
   );
+  const names = new Map(named.answers);
+  const answers = listed.map(({ frameId, parentFrameId, url }) => ({
+    frameId: String(frameId),
+    parentId: frameId === MAIN_FRAME ? undefined : String(parentFrameId),
+    url,
+    name: names.get(frameId) || undefined,
+    selected: frameId === tab.frames.selected || undefined,
+  }));
+  return { answers, isWhole: named.isWhole };
 }
 
 async function chosenFrame(tab: Tab, { selector, frameId, name, url }: FrameArgs, isLast: boolean): Promise<Frame> {
@@ -33,7 +34,7 @@ async function chosenFrame(tab: Tab, { selector, frameId, name, url }: FrameArgs
     const parent = await holdElement(tab, parseSelector(selector));
     return tab.frames.child(parent, await parent.page.target.heldFrame());
   }
-  const frames = await listFrames(tab);
+  const { answers: frames, isWhole } = await listFrames(tab);
   const byUrl = (matches: (address: string) => boolean): FrameInfo[] => frames.filter((frame) => matches(frame.url));
   const exact =
     url === undefined
@@ -44,6 +45,7 @@ async function chosenFrame(tab: Tab, { selector, frameId, name, url }: FrameArgs
   if (another)
     throw new Failure("ambiguous_selector", `several frames match ${wanted}`, "list the frames and give a frameId");
   if (match) return tab.frames.get(Number(match.frameId));
+  if (name !== undefined && !isWhole) throw new Unanswered();
   throw isLast || frameId !== undefined
     ? new Failure("frame_missing", `no frame matches ${wanted}`, "list the frames")
     : new NotYet();
@@ -52,7 +54,7 @@ async function chosenFrame(tab: Tab, { selector, frameId, name, url }: FrameArgs
 export const frameActions = {
   async frame(args, command) {
     const tab = command.tab(args);
-    if (args.cmd === "list") return { frames: await listFrames(tab) };
+    if (args.cmd === "list") return { frames: (await listFrames(tab)).answers };
     if (args.cmd === "main") tab.frames.select(MAIN_FRAME);
     const frame = await retryUntilReady(command, tab, args.waitMs, (isLast) =>
       args.cmd ? tab.frames.main() : chosenFrame(tab, args, isLast),

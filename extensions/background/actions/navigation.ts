@@ -55,16 +55,13 @@ export const navigationActions = {
     const { navigation } = tab.driver;
     if (cmd === "list") return { entries: await navigation.entries?.() };
     const missing = new Failure("history_missing", `the tab has no page to go ${cmd} to`, "navigate instead");
-    const start = async (): Promise<void> => {
-      if (cmd === "reload")
-        await (tab.location.hasCrashed ? navigation.go(tab.url, false) : chrome.tabs.reload(tab.id));
-      else if (!(await navigation.traverse(cmd === "back" ? -1 : 1))) throw missing;
+    const start = async (): Promise<unknown> => {
+      if (cmd === "reload") return tab.location.hasCrashed ? navigation.go(tab.url, false) : chrome.tabs.reload(tab.id);
+      const exists = await navigation.traverse(cmd === "back" ? -1 : 1);
+      if (exists === false) throw missing;
+      return exists ?? missing;
     };
-    const { url, dialog } = await followNavigation(command, tab, {
-      ...args,
-      start,
-      ifNothingBegins: cmd === "reload" ? undefined : missing,
-    });
+    const { url, dialog } = await followNavigation(command, tab, { ...args, start });
     return { url, dialog };
   },
 

@@ -50,7 +50,7 @@ async function answerConsent(
   let outcome: Consent | undefined;
   for (let dialogs = 0; dialogs < MOST_DIALOGS; ) {
     command.requireWanted();
-    const frames = await tab.frames.reachable(await tab.frames.list());
+    const frames = await tab.frames.reachable();
     let answers: (Consent | undefined)[] = [];
     await action.send(async () => {
       answers = await Promise.all(frames.map((frame) => answerIn(frame, accept, injected).catch(ignoreRefusal)));

@@ -1,136 +1,95 @@
 import type { Reading } from "../../page/reading.ts";
-import type { OnTab, Paging, Waiting } from "../../protocol.gen.ts";
-import { Failure, hasCode } from "../../shared/failure.ts";
+import { hasCode } from "../../shared/failure.ts";
+import { Gaps, missing } from "../../shared/gaps.ts";
+import { aroundMatch, searchPattern, spellText } from "../../shared/page-text.ts";
 import { parseSelector } from "../../shared/selector.ts";
-import { atMost } from "../../shared/time.ts";
-import type { Command, Handlers } from "../command/command.ts";
-import { whereIs } from "../command/navigation.ts";
-import { holdElement, holding, inFrameOf, retryOnNavigation, retryUntilReady } from "../command/targets.ts";
+import type { Handlers } from "../command/command.ts";
+import { pageIn, type Shown, shownIn } from "../command/document.ts";
+import { placeOf, readPart, saveWhole } from "../command/paging.ts";
+import { holding, inFrameOf, retryOnNavigation, retryUntilReady } from "../command/targets.ts";
 import { DocumentGone } from "../tab/engine-port.ts";
-import { linesOf, type Page, PlaceLost, Reader } from "../tab/reader.ts";
-import type { Tab } from "../tab/tab.ts";
+import { type Errand, linesOf, PlaceLost } from "../tab/reader.ts";
 
-/** A document that is still being parsed is given this long, and then read as it is. */
-const PARSE_MS = 1000;
 /** The refs that three full lists of controls can need. */
 const INVENTORY_REFS = 2100;
+const LIMIT_REACHED = missing("there are more matches; narrow the query, or raise the limit");
 
-/** Each tab's paged output that may be continued, by kind. */
-const unfinished = new WeakMap<Tab, Map<string, Reader>>();
-
-type Place = { url: string; title: string };
-
-async function placeOf(tab: Tab): Promise<Place> {
-  try {
-    const { url, title } = await (await tab.frames.main()).page.document.info();
-    return { url, title };
-  } catch (error) {
-    if (!hasCode(error, "restricted_tab")) throw error;
-    const { url, title } = await whereIs(tab);
-    return { url, title };
-  }
-}
-
-async function readPage(
-  reading: Reading,
-  args: Paging & Waiting & OnTab & { selector?: string },
-  command: Command,
-): Promise<Page & Place> {
-  const tab = command.tab(args);
-  const { offset = 0, pageSize } = args;
-  const selector = args.selector === undefined ? undefined : parseSelector(args.selector);
-  const key = JSON.stringify([reading, selector, tab.frames.selected]);
-  const readers = unfinished.get(tab) ?? new Map<string, Reader>();
-  unfinished.set(tab, readers);
-  const open = async (): Promise<Reader> => {
-    const frame = selector ? await holdElement(tab, selector) : await tab.frames.current();
-    if (!selector) await atMost(PARSE_MS, frame.page.document.loaded("domcontentloaded"));
-    return new Reader(key, frame, async function* (wanted) {
-      if (selector) await holdElement(tab, selector);
-      yield* linesOf(frame, reading, wanted, { scoped: selector !== undefined });
-    });
-  };
-  const read = async (): Promise<Page & Place> => {
-    const earlier = offset > 0 ? readers.get(reading.kind) : undefined;
-    const continues = earlier?.key === key && earlier.offset === offset;
-    if (continues && earlier.frame.gone) {
-      throw new Failure(
-        "state_mismatch",
-        "the page navigated since the previous page of output",
-        "start again from offset 0",
-      );
-    }
-    readers.delete(reading.kind);
-    const reader = continues ? earlier : await open();
-    const page = await reader.page(offset, pageSize);
-    if (!page.complete) readers.set(reading.kind, reader);
-    return { ...(await placeOf(tab)), ...page };
-  };
-  try {
-    return await retryUntilReady(command, tab, args.waitMs, read);
-  } catch (error) {
-    // Extensions are kept out of a blank tab, and there is nothing in it to miss.
-    if (!hasCode(error, "restricted_tab") || selector || (await whereIs(tab)).url !== "about:blank") throw error;
-    return { url: "about:blank", title: "", text: "", complete: true };
-  }
+async function* matchesIn(
+  shown: Shown,
+  errand: Errand & { reading: { kind: "search" } },
+): AsyncGenerator<string[], void> {
+  if ("frame" in shown) return yield* linesOf(await shown.frame.tab.frames.main(), errand);
+  const pattern = searchPattern(errand.reading.query, errand.reading.regex);
+  yield shown.lines.filter((line) => pattern.test(line)).map((line) => spellText(aroundMatch(line, pattern)));
 }
 
 export const readingActions = {
   async snapshot({ interactive, viewport, maxDepth, ...args }, command) {
-    const { text, ...page } = await readPage({ kind: "snapshot", interactive, viewport, maxDepth }, args, command);
+    const { text, ...page } = await readPart({ kind: "snapshot", interactive, viewport, maxDepth }, args, command);
     return { ...page, snapshot: text };
   },
 
-  read_page: ({ format, ...args }, command) =>
-    readPage({ kind: "prose", markdown: format === "markdown" }, args, command),
+  read_page({ format, path, ...args }, command) {
+    const reading: Reading = format === "csv" ? { kind: "csv" } : { kind: "prose", markdown: format === "markdown" };
+    return (path === undefined ? readPart : saveWhole)(reading, args, command);
+  },
 
   async find({ query, regex = false, limit, ...args }, command) {
     const tab = command.tab(args);
     return retryOnNavigation(command, tab, async () => {
-      const matches: string[] = [];
+      const shown = await shownIn(command, tab);
+      const gaps = new Gaps().add(...shown.gaps);
+      let matches: string[] = [];
       const wanted = (): number => (limit + 1 - matches.length) * 12;
       try {
-        for await (const lines of linesOf(await tab.frames.main(), { kind: "search", query, regex }, wanted)) {
-          if (matches.push(...lines) > limit) break;
+        for await (const lines of matchesIn(shown, { reading: { kind: "search", query, regex }, wanted, gaps })) {
+          matches = matches.concat(lines);
+          if (matches.length > limit) break;
         }
       } catch (error) {
         throw error instanceof PlaceLost ? new DocumentGone() : error;
       }
-      return { matches: matches.slice(0, limit), complete: matches.length <= limit };
+      if (matches.length > limit) gaps.add(LIMIT_REACHED);
+      return { matches: matches.slice(0, limit), complete: true, ...gaps.report() };
     });
   },
 
   async page_state(args, command) {
     const tab = command.tab(args);
-    return retryOnNavigation(command, tab, async () => ({
-      ...(await placeOf(tab)),
-      ...(await (await tab.frames.current()).leasing(INVENTORY_REFS).reads.inventory()),
-    }));
+    return retryOnNavigation(command, tab, async () => {
+      const { frame, gaps: before } = await pageIn(command, tab);
+      const { gaps, ...lists } = await frame.leasing(INVENTORY_REFS).reads.inventory();
+      return { ...(await placeOf(tab)), ...lists, ...new Gaps().add(...before, ...gaps).report() };
+    });
   },
 
   async get({ property, attribute, ...args }, command) {
     const tab = command.tab(args);
     const selector = parseSelector(args.selector ?? ":root");
-    const read = async (): Promise<unknown> => {
-      if (property === "title" || property === "url") return (await placeOf(tab))[property];
-      if (property === "count") return inFrameOf(tab, selector, ({ page }) => page.target.count(selector));
-      return holding(tab, selector, undefined, ({ page }) => page.target.property(property, attribute));
-    };
-    return { value: await retryUntilReady(command, tab, args.waitMs, read) };
+    return retryUntilReady(command, tab, args.waitMs, async () => {
+      if (property === "title" || property === "url") return { value: (await placeOf(tab))[property] };
+      const { gaps } = await pageIn(command, tab);
+      const { value, gap } = await (property === "count"
+        ? inFrameOf(tab, selector, ({ page }) => page.target.count(selector))
+        : holding(tab, selector, undefined, ({ page }) => page.target.property(property, attribute)));
+      return { value, ...new Gaps().add(...gaps, gap).report() };
+    });
   },
 
   async is({ property, ...args }, command) {
     const tab = command.tab(args);
     const selector = parseSelector(args.selector);
-    const read = (): Promise<boolean> => holding(tab, selector, undefined, ({ page }) => page.target.state(property));
-    if (property !== "visible") return { value: await retryUntilReady(command, tab, args.waitMs, read) };
     // What is not there is not visible, and waiting for it would only delay that answer.
-    const value = await retryUntilReady(command, tab, command.wasGiven("waitMs") ? args.waitMs : 0, read).catch(
-      (error) => {
-        if (hasCode(error, "element_missing")) return false;
-        throw error;
-      },
-    );
-    return { value };
+    const waitMs = property !== "visible" || command.wasGiven("waitMs") ? args.waitMs : 0;
+    return retryUntilReady(command, tab, waitMs, async (isLast) => {
+      const { gaps } = await pageIn(command, tab);
+      const value = await holding(tab, selector, undefined, ({ page }) => page.target.state(property)).catch(
+        (error) => {
+          if (property === "visible" && isLast && hasCode(error, "element_missing")) return false;
+          throw error;
+        },
+      );
+      return { value, ...new Gaps().add(...gaps).report() };
+    });
   },
 } satisfies Partial<Handlers>;

@@ -1,7 +1,7 @@
 import type { ClosedTabs, FoundTab, TabInfo } from "../../protocol.gen.ts";
 import { Failure, hasCode, ignoreUnreachable } from "../../shared/failure.ts";
 import { allows } from "../../shared/sites.ts";
-import { atMost } from "../../shared/time.ts";
+import { answerWithin, NO_ANSWER } from "../../shared/time.ts";
 import { addressMatcher, isWebUrl } from "../../shared/urls.ts";
 import type { Handlers } from "../command/command.ts";
 import { followNavigation, whereIs } from "../command/navigation.ts";
@@ -48,25 +48,26 @@ async function borrow(session: Session, found: chrome.tabs.Tab): Promise<FoundTa
   await rulesInForce();
   // A frozen page answers nothing until it is woken.
   if (found.frozen) await tab.driver.wake().catch(ignoreUnreachable);
-  if (!tab.location.isDiscarded && !(await responds(tab))) {
-    await releaseTab(tab);
-    throw new Failure(
-      "dialog_open",
-      "the tab does not answer: it has a dialog open, or is busy",
-      "ask the person to look at it",
-    );
-  }
-  return makeCurrent(tab);
+  const refusal = tab.location.isDiscarded ? undefined : await obstacleIn(tab);
+  if (!refusal) return makeCurrent(tab);
+  await releaseTab(tab);
+  throw refusal;
 }
 
-/** No browser tells of a dialog that opened before the tab was held. */
-async function responds(tab: Tab): Promise<boolean> {
-  const answered = tab.frames.main().then(({ page }) => page.document.responds());
-  const outcome = answered.then(
-    () => true,
-    (error) => ignoreUnreachable(error) ?? !hasCode(error, "dialog_open"),
+/** No browser tells of a dialog that opened before the tab was held, and in Chrome it looks just like a busy page. */
+async function obstacleIn(tab: Tab): Promise<Failure | undefined> {
+  const asking = tab.frames.main().then(({ page }) => page.document.responds());
+  const answer = await answerWithin(
+    RESPONSE_MS,
+    asking.then(
+      () => undefined,
+      (error) => (hasCode(error, "dialog_open") ? error : ignoreUnreachable(error)),
+    ),
   );
-  return (await atMost(RESPONSE_MS, outcome)) === true;
+  if (answer !== NO_ANSWER)
+    return answer && new Failure("dialog_open", "the tab has a dialog open", "ask the person to answer it");
+  const cause = `the tab did not answer within ${RESPONSE_MS / 1000} seconds: it is busy, or has a dialog open`;
+  return new Failure("tab_busy", cause, "try again, then ask the person to look at it");
 }
 
 async function openTabsOf(session: Session): Promise<chrome.tabs.Tab[]> {
@@ -74,19 +75,31 @@ async function openTabsOf(session: Session): Promise<chrome.tabs.Tab[]> {
   return tabs.filter((tab) => tab !== undefined).map((tab) => ({ ...tab, url: tab.url || tab.pendingUrl }));
 }
 
-/** Closes the task tabs and releases the borrowed ones. A task tab that asks to stay is left as it is. */
-async function putAway(session: Session, tabs: Tab[], insist: (tab: Tab) => boolean): Promise<ClosedTabs> {
-  const outcome: ClosedTabs = { closed: [], released: [] };
+/** Closes the task tabs and releases the borrowed ones. A task tab that asks to stay, or does not answer, is left as it is. */
+async function putAway(
+  session: Session,
+  tabs: Tab[],
+  insist: (tab: Tab) => boolean,
+): Promise<ClosedTabs & { silent: Tab[] }> {
+  const outcome = { closed: [] as number[], released: [] as number[], silent: [] as Tab[] };
   const putOne = async (tab: Tab): Promise<void> => {
-    if (tab.borrowed) await releaseTab(tab).then(() => outcome.released.push(tab.id));
-    else if (await closeTab(tab, insist)) outcome.closed.push(tab.id);
+    const closed = tab.borrowed ? await releaseTab(tab) : await closeTab(tab, insist);
+    if (tab.borrowed) outcome.released.push(tab.id);
+    else if (closed === NO_ANSWER) outcome.silent.push(tab);
+    else if (closed) outcome.closed.push(tab.id);
   };
   await Promise.all(tabs.map(putOne));
   fallBack(session);
   return outcome;
 }
 
-function asksToStay(tab: Tab): Failure {
+function notClosedYet(tab: Tab): string {
+  return `tab ${tab.id} was told to close and has not yet: it is busy, or is asking the person about unsaved work`;
+}
+
+function whyOpen(tab: Tab, silent: Tab[]): Failure {
+  if (silent.includes(tab))
+    return new Failure("outcome_unknown", notClosedYet(tab), "list_tabs shows whether it has gone since");
   const hint = "close_tab with dialog: accept discards its changes; release_tabs with keep leaves it to the person";
   return new Failure("dialog_open", `tab ${tab.id} asked to stay open, as pages with unsaved changes do`, hint);
 }
@@ -126,9 +139,9 @@ export const tabActions = {
     const named = (ids: number[]): Tab[] => [...new Set(ids)].map((id) => session.tab(id));
     const [kept, closing] = [named(keep), named(close)];
     await Promise.all(kept.map((tab) => releaseTab(tab)));
-    const { closed, released } = await putAway(session, closing, () => false);
+    const { closed, released, silent } = await putAway(session, closing, () => false);
     const stubborn = closing.find((tab) => session.tabs.has(tab.id));
-    if (stubborn) throw asksToStay(stubborn);
+    if (stubborn) throw whyOpen(stubborn, silent);
     return { closed, released: [...kept.map((tab) => tab.id), ...released] };
   },
 
@@ -160,8 +173,8 @@ export const tabActions = {
 
   async close_tab({ tabId, dialog }, { session }) {
     const tab = session.tab(tabId);
-    const outcome = await putAway(session, [tab], () => dialog === "accept");
-    if (session.tabs.has(tab.id)) throw asksToStay(tab);
+    const { silent, ...outcome } = await putAway(session, [tab], () => dialog === "accept");
+    if (session.tabs.has(tab.id)) throw whyOpen(tab, silent);
     return outcome;
   },
 
@@ -172,10 +185,14 @@ export const tabActions = {
       attention.level === "used" || (orphaned && attention.level === "shown");
     const closing = [...session.tabs.values()].filter((tab) => tab.dialog?.type === "beforeunload" || !isPersons(tab));
     // What is unsaved in a tab that the person never saw is the session's own, and closing it is what was asked.
-    const { closed, released } = await putAway(session, closing, (tab) => tab.attention.level === "none");
+    const { closed, released, silent } = await putAway(session, closing, (tab) => tab.attention.level === "none");
     const staying = [...session.tabs.values()];
     await Promise.all(staying.map((tab) => releaseTab(tab)));
     await forget(session);
-    return { closed, released: [...released, ...staying.map((tab) => tab.id)] };
+    return {
+      closed,
+      released: [...released, ...staying.map((tab) => tab.id)],
+      note: silent.map(notClosedYet).join("; ") || undefined,
+    };
   },
 } satisfies Partial<Handlers>;

@@ -1,42 +1,61 @@
 import type { WaitArgs } from "../../protocol.gen.ts";
 import { Failure, hasCode, ignoreUnreachable } from "../../shared/failure.ts";
+import { STILL_LOADING } from "../../shared/gaps.ts";
+import { searchPattern } from "../../shared/page-text.ts";
 import { parseSelector, type Selector } from "../../shared/selector.ts";
-import { atMost } from "../../shared/time.ts";
 import { globMatcher } from "../../shared/urls.ts";
 import type { Command, Handlers } from "../command/command.ts";
+import { type Shown, shownIn } from "../command/document.ts";
 import { whereIs } from "../command/navigation.ts";
 import { inFrameOf, nextChange } from "../command/targets.ts";
-import { DocumentGone, MAIN_FRAME } from "../tab/engine-port.ts";
-import { CHILD_FRAME_MS } from "../tab/frame-tree.ts";
+import { DocumentGone, type Frame, MAIN_FRAME } from "../tab/engine-port.ts";
+import { Unanswered } from "../tab/frame-tree.ts";
 import { outcomeOf, scriptFor } from "../tab/script.ts";
 import type { Tab } from "../tab/tab.ts";
 import { runScript } from "./scripts.ts";
 
-type Condition = () => Promise<boolean>;
+/** True once it holds. A text says why it cannot be taken to hold, for the error at the deadline. */
+type Condition = () => Promise<boolean | string>;
 
-async function shows(tab: Tab, selector: Selector): Promise<boolean> {
-  return inFrameOf(tab, selector, ({ page }) => page.target.shows(selector));
+type Showing = "seen" | "invisible" | "absent";
+
+async function showsInFrame(frame: Frame, selector: Selector): Promise<Showing> {
+  const showing = await frame.page.target.shows(selector);
+  const { frames } = frame.tab;
+  for (
+    let seat = showing === "seen" ? await frames.seatOf(frame) : undefined;
+    seat;
+    seat = await frames.seatOf(seat.parent)
+  )
+    if (!(await seat.parent.page.target.showsFrame(seat.token))) return "invisible";
+  return showing;
 }
 
 /** Text counts wherever a snapshot would show it: with no frame selected, in any frame. */
-async function showsText(tab: Tab, text: string): Promise<boolean> {
+async function showsText(shown: Shown, text: string): Promise<Showing> {
+  if ("lines" in shown) return searchPattern(text, false).test(shown.lines.join(" ")) ? "seen" : "absent";
   const selector: Selector = { source: text, query: { kind: "text", wording: { text, exact: false } } };
-  if (await shows(tab, selector)) return true;
-  if (tab.frames.selected !== MAIN_FRAME) return false;
-  const children = await tab.frames.reachable(
-    (await tab.frames.list()).filter(({ frameId }) => frameId !== MAIN_FRAME),
-  );
-  const found = await Promise.all(
-    children.map((frame) => atMost(CHILD_FRAME_MS, frame.page.target.shows(selector)).catch(ignoreUnreachable)),
-  );
-  return found.includes(true);
+  const own = await shown.frame.page.target.shows(selector);
+  if (own === "seen" || shown.frame.id !== MAIN_FRAME) return own;
+  const { answers, isWhole } = await shown.frame.tab.frames.askChildren((frame) => showsInFrame(frame, selector));
+  if (answers.includes("seen")) return "seen";
+  if (!isWhole) throw new Unanswered();
+  return answers.includes("invisible") ? "invisible" : own;
 }
 
 function conditionFor(args: WaitArgs, tab: Tab, command: Command): [string, Condition] {
   const { text, url, load, expression, state } = args;
-  const wanted = state === "visible";
-  if (text !== undefined)
-    return [`${JSON.stringify(text)} to be ${state}`, async () => (await showsText(tab, text)) === wanted];
+  const reaches =
+    (look: (shown: Shown) => Promise<Showing>): Condition =>
+    async () => {
+      const shown = await shownIn(command, tab, false);
+      const showing = await look(shown);
+      if (state === "visible")
+        return showing === "seen" || (showing === "invisible" && "it is in the page, but invisible");
+      // What has not arrived yet has not gone.
+      return showing !== "seen" && (!shown.gaps.includes(STILL_LOADING) || "the page is still loading");
+    };
+  if (text !== undefined) return [`${JSON.stringify(text)} to be ${state}`, reaches((shown) => showsText(shown, text))];
   if (url !== undefined) {
     const matches = globMatcher(url);
     return [`the address to match ${url}`, async () => matches((await whereIs(tab)).url)];
@@ -55,12 +74,11 @@ function conditionFor(args: WaitArgs, tab: Tab, command: Command): [string, Cond
     return ["the expression to be true", async () => outcomeOf(await runScript(tab, script)).value === true];
   }
   const selector = parseSelector(args.selector ?? "");
-  const isInState = (): Promise<boolean> =>
-    shows(tab, selector).then(
-      (visible) => visible === wanted,
-      (error) => (!wanted && hasCode(error, "stale_ref")) || Promise.reject(error),
+  const look = (): Promise<Showing> =>
+    inFrameOf(tab, selector, ({ page }) => page.target.shows(selector)).catch((error) =>
+      state === "hidden" && hasCode(error, "stale_ref") ? "absent" : Promise.reject(error),
     );
-  return [`${selector.source} to be ${state}`, isInState];
+  return [`${selector.source} to be ${state}`, reaches(look)];
 }
 
 export const waitActions = {
@@ -81,12 +99,14 @@ export const waitActions = {
       // The page may be waiting for frames, which a sleeping background tab does not get.
       void tab.driver.wake().catch(ignoreUnreachable);
       try {
-        if (await holds()) return { elapsedMs: Math.round(performance.now() - started) };
-        timeOut();
+        const outcome = await holds();
+        if (outcome === true) return { elapsedMs: Math.round(performance.now() - started) };
+        timeOut(outcome ? `; lastly: ${outcome}` : "");
       } catch (error) {
         // An expression may throw until the page has made what it reads, and a page between documents cannot be asked.
         const mayPass =
           error instanceof DocumentGone ||
+          error instanceof Unanswered ||
           hasCode(error, "evaluation_failed") ||
           (hasCode(error, "restricted_tab") && tab.location.isNavigating);
         if (!mayPass) throw error;

@@ -44,20 +44,13 @@ export async function labelsIn(frame: Frame, wholePage: boolean): Promise<Label[
   return all;
 }
 
-/** Returns the picture with the labels that fall inside it drawn on. */
-export async function annotate(
-  picture: ImageBitmap,
-  labels: Label[],
-  shot: Shot,
-): Promise<{ base64: string; drawn: Label[] }> {
-  const { area, page, format, quality } = shot;
-  const scale = picture.width / area.width;
-  const canvas = new OffscreenCanvas(picture.width, picture.height);
+/** Draws the labels that fall inside the picture, and returns them. */
+export function annotate(canvas: OffscreenCanvas, labels: Label[], { area, page }: Shot): Label[] {
+  const scale = canvas.width / area.width;
   const pen = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
-  pen.drawImage(picture, 0, 0);
   Object.assign(pen, { font: "bold 12px sans-serif", textBaseline: "middle", strokeStyle: INK, lineWidth: 1.5 });
   const tags: { left: number; right: number; top: number }[] = [];
-  const drawn = labels.filter(({ ref, box }) => {
+  return labels.filter(({ ref, box }) => {
     const [x, y] = [(box.x + page.view.x - area.x) * scale, (box.y + page.view.y - area.y) * scale];
     const [width, height] = [box.width * scale, box.height * scale];
     if (x + width <= 0 || y + height <= 0 || x >= canvas.width || y >= canvas.height) return false;
@@ -75,6 +68,4 @@ export async function annotate(
     pen.fillText(ref, left + 2, top + TAG_HEIGHT / 2);
     return true;
   });
-  const blob = await canvas.convertToBlob({ type: `image/${format}`, quality: quality / 100 });
-  return { base64: (await blob.bytes()).toBase64(), drawn };
 }

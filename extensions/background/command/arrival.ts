@@ -1,6 +1,6 @@
 // Waits for a navigation that omw began to end: in a page, a download, a refusal or an error.
 
-import { Failure } from "../../shared/failure.ts";
+import { Failure, ignoreUnreachable } from "../../shared/failure.ts";
 import { blocked } from "../../shared/sites.ts";
 import type { Deadline } from "../../shared/time.ts";
 import type { ActionEvents } from "../tab/action-events.ts";
@@ -12,11 +12,15 @@ export const ABORT_GRACE_MS = 1000;
 const BEGIN_MS = 3000;
 
 /** Whether the browser begins the navigation, where it does not say that it has nowhere to go. */
-export function begins(tab: Tab, events: ActionEvents): Promise<boolean> {
-  return tab.until(
-    () => events.isNavigationBegun || events.documentUrl || events.hasArrived || events.failure,
-    BEGIN_MS,
-  );
+export async function begins(tab: Tab, events: ActionEvents): Promise<boolean> {
+  const hasBegun = (): unknown => events.isNavigationBegun || events.documentUrl || events.hasArrived || events.failure;
+  if (await tab.until(hasBegun, BEGIN_MS / 2)) return true;
+  // A busy page holds the navigation up, so silence counts only from when the page answers.
+  await tab.frames
+    .main()
+    .then(({ page }) => page.document.responds())
+    .catch(ignoreUnreachable);
+  return tab.until(hasBegun, BEGIN_MS / 2);
 }
 
 /** Returns false if the deadline comes first, and throws if the navigation fails. */

@@ -21,11 +21,10 @@ const RENDER_MS = 1000;
 const QUICK_LOAD_MS = 80;
 
 export interface NavigationPlan extends Answering {
-  start(): Promise<void>;
+  /** Gives the `Failure` to throw if the browser then never begins, where that is how it says no. */
+  start(): Promise<unknown>;
   /** Whether the page is about to be read. */
   needsEngine?: boolean;
-  /** What to throw if the browser never begins. */
-  ifNothingBegins?: Failure;
 }
 
 export async function followNavigation(command: Command, tab: Tab, plan: NavigationPlan): Promise<NavigateResult> {
@@ -42,8 +41,8 @@ export async function followNavigation(command: Command, tab: Tab, plan: Navigat
       "the page was still loading at the deadline",
       "wait for it, or take a snapshot",
     );
-    await tab.interruptible(plan.start());
-    if (plan.ifNothingBegins && !(await begins(tab, events))) throw plan.ifNothingBegins;
+    const ifNothingBegins = await tab.interruptible(plan.start());
+    if (ifNothingBegins instanceof Failure && !(await begins(tab, events))) throw ifNothingBegins;
     if (!(await arrival(tab, events, command.deadline))) throw command.overdue;
     if (events.wasFiltered) return { ...(await whereIs(tab)), blocked: true };
     const moved = events.hasMoved;
@@ -99,13 +98,13 @@ async function loadedPage(command: Command, tab: Tab): Promise<Partial<NavigateR
     const loaded = page.document.infoWhenLoaded();
     void ended(loaded);
     await Promise.all([page.document.loaded("domcontentloaded"), atMost(LOAD_MS, tab.filter.hiding)]);
-    const { readyState, interrupted, ...info } =
+    const { readyState, interrupted, url, title, status } =
       (await atMost(Math.min(LOAD_MS, command.deadline.left / 2), loaded)) ?? (await page.document.info());
     // A script that redirects cuts the parsing short; the page that it leads to is the one to report.
     if (interrupted) await tab.until(() => frame.gone || tab.location.isNavigating, ABORT_GRACE_MS);
     await tab.until(() => frame.gone || !tab.location.isNavigating, interrupted ? command.deadline.left / 2 : LOAD_MS);
     if (frame.gone) throw new DocumentGone();
-    return { ...info, load: readyState === "complete" ? "load" : "domcontentloaded" };
+    return { url, title, status, load: readyState === "complete" ? "load" : "domcontentloaded" };
   };
   // It may have arrived at a page that extensions cannot look into, such as a blank one or a PDF.
   return retryOnNavigation(command, tab, read).catch((error) => {

@@ -6,7 +6,7 @@ import { MASK } from "../../shared/masker.ts";
 import type { Selector } from "../../shared/selector.ts";
 import { atMost } from "../../shared/time.ts";
 import { type Frame, MAIN_FRAME } from "../tab/engine-port.ts";
-import { CHILD_FRAME_MS } from "../tab/frame-tree.ts";
+import { BUSY_FRAME_MS } from "../tab/frame-tree.ts";
 import type { Session } from "../tab/session.ts";
 import type { Tab } from "../tab/tab.ts";
 
@@ -38,7 +38,7 @@ export class Tracer {
       this.selected = await tab.frames.current();
       await this.locate(this.selected);
     };
-    await atMost(CHILD_FRAME_MS, locateSelected());
+    await atMost(BUSY_FRAME_MS, locateSelected());
   }
 
   needs({ source }: Selector): boolean {

@@ -1,7 +1,7 @@
 // Opening, grouping and closing tabs, without taking the person's focus or losing their work.
 
 import { Failure, ignoreRefusal, ignoreUnreachable } from "../../shared/failure.ts";
-import { atMost } from "../../shared/time.ts";
+import { atMost, NO_ANSWER } from "../../shared/time.ts";
 import { rulesInForce } from "../sessions/persistence.ts";
 import { asFound, hold, letGo, stoppedByPerson } from "../sessions/registry.ts";
 import { BROWSER_TABS, sessionIsFull, slots } from "../sessions/slots.ts";
@@ -125,11 +125,11 @@ export async function releaseTab(tab: Tab, why?: Failure): Promise<void> {
   await Promise.all([leaveGroup(tab), letGo(tab, why)]);
 }
 
-/** A page that neither closes nor asks in this time has a prompt that the extension cannot see. */
+/** A page that neither closes nor asks in this time is busy, or has a prompt that the extension cannot see. */
 const CLOSE_MS = 3000;
 
 /** Closes a task tab. Returns false if the page asked to stay, and `insists` did not overrule it. */
-export async function closeTab(tab: Tab, insists: (tab: Tab) => boolean): Promise<boolean> {
+export async function closeTab(tab: Tab, insists: (tab: Tab) => boolean): Promise<boolean | typeof NO_ANSWER> {
   if (tab.dialog) await tab.driver.dialogs.answer({ accept: false }).catch(ignoreUnreachable);
   await leaveGroup(tab);
   const insist = insists(tab);
@@ -139,13 +139,13 @@ export async function closeTab(tab: Tab, insists: (tab: Tab) => boolean): Promis
   const refused = tab
     .until(() => !insist && events.dialog?.type === "beforeunload", CLOSE_MS)
     .then(
-      () => false,
+      (asked) => (asked ? false : NO_ANSWER),
       (error) => ignoreUnreachable(error) ?? true,
     );
   const closed =
     (await Promise.race([removed, refused])) ?? (await chrome.tabs.get(tab.id).catch(ignoreUnreachable)) === undefined;
   tab.unwatch(events);
-  await (closed ? letGo(tab) : joinGroup(tab));
+  await (closed === true ? letGo(tab) : joinGroup(tab));
   return closed;
 }
 

@@ -2,13 +2,12 @@
 
 import type { ControlKind } from "../../page/target.ts";
 import { Failure, hasCode, ignoreUnreachable } from "../../shared/failure.ts";
-import { logFault } from "../../shared/faults.ts";
 import type { Point } from "../../shared/geometry.ts";
 import type { Selector } from "../../shared/selector.ts";
 import { atMost, Deadline, sleep } from "../../shared/time.ts";
 import type { Spot } from "../tab/driver.ts";
-import { DocumentGone, type Frame, MAIN_FRAME } from "../tab/engine-port.ts";
-import { CHILD_FRAME_MS } from "../tab/frame-tree.ts";
+import { DocumentGone, type Frame } from "../tab/engine-port.ts";
+import { Unanswered } from "../tab/frame-tree.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { Command } from "./command.ts";
 import { tracerOf } from "./replay-trace.ts";
@@ -49,7 +48,11 @@ export async function retryUntilReady<T>(
       return await attempt(isLast);
     } catch (error) {
       const mayPass = hasCode(error, "element_missing", "element_hidden", "element_disabled", "element_covered");
-      if (!(error instanceof DocumentGone) && (isLast || !(mayPass || error instanceof NotYet))) throw error;
+      if (
+        !(error instanceof DocumentGone) &&
+        (isLast || !(mayPass || error instanceof NotYet || error instanceof Unanswered))
+      )
+        throw error;
     }
     command.requireWanted();
     await nextChange(tab);
@@ -81,21 +84,15 @@ export async function inFrameOf<T>(tab: Tab, selector: Selector, work: (frame: F
     return worked.value;
   }
   if (!hasCode(claimed.reason, "stale_ref")) throw claimed.reason;
-  const children = await tab.frames.reachable(
-    (await tab.frames.list()).filter(({ frameId }) => frameId !== MAIN_FRAME),
+  const owner = Promise.withResolvers<{ frame: Frame; lasting?: string }>();
+  const asking = tab.frames.askChildren((frame) =>
+    claim(frame).then(
+      (lasting) => owner.resolve({ frame, lasting }),
+      (error) => hasCode(error, "stale_ref") || Promise.reject(error),
+    ),
   );
-  const owner = async (frame: Frame): Promise<{ frame: Frame; lasting?: string }> => {
-    const owned = await atMost(
-      CHILD_FRAME_MS,
-      claim(frame).then((lasting) => ({ frame, lasting })),
-    );
-    if (owned) return owned;
-    throw new NotYet();
-  };
-  const { frame, lasting } = await Promise.any(children.map(owner)).catch(({ errors }: AggregateError) => {
-    for (const error of errors) if (!(error instanceof NotYet)) logFault(error);
-    throw claimed.reason;
-  });
+  asking.then(({ isWhole }) => owner.reject(isWhole ? claimed.reason : new Unanswered()), owner.reject);
+  const { frame, lasting } = await owner.promise;
   await tracer?.found(selector, frame, lasting).catch(ignoreUnreachable);
   return work(frame);
 }

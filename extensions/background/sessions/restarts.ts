@@ -1,6 +1,6 @@
 // What a restart took from a session. Its next command is told, once, so that it never goes on unawares.
 
-import { type CommandMessage, catalog, type ExtensionMessage } from "../../protocol.gen.ts";
+import { type CommandMessage, catalog, type ExtensionMessage, type Lacking } from "../../protocol.gen.ts";
 import { Failure, toWire } from "../../shared/failure.ts";
 import { intersect } from "../../shared/sites.ts";
 import type { Runner } from "../connection/link.ts";
@@ -47,7 +47,11 @@ export function acrossRestarts(run: Runner): Runner {
     const answer = (sent: ExtensionMessage): void => {
       if (sent.type !== "reply" || !loss) send(sent);
       else if (sent.error) send({ ...sent, error: { ...sent.error, message: `${sent.error.message}; ${loss}` } });
-      else send({ ...sent, result: { ...sent.result, note: loss } });
+      else
+        send({
+          ...sent,
+          result: { ...sent.result, note: [loss, (sent.result as Lacking).note].filter(Boolean).join(". Also, ") },
+        });
     };
     return run(message, answer, cancelled);
   };

@@ -2,6 +2,7 @@
 
 import type { Geometry } from "../../page/read/picture.ts";
 import type { CdpArgs, EmulateArgs, HistoryEntry, SaveAsPdfArgs } from "../../protocol.gen.ts";
+import type { FileText } from "../../shared/file-text.ts";
 import type { Box, Point } from "../../shared/geometry.ts";
 import type { DialogAnswer, KeyStep, MouseStep } from "../../shared/input-steps.ts";
 import type { Sites } from "../../shared/sites.ts";
@@ -52,6 +53,8 @@ export interface TabDriver {
   readonly dialogs: Dialogs;
   readonly logging: Logging;
   readonly filtering: Filtering;
+  /** The text of the file that the tab shows in a viewer of the browser's. Nothing if it is neither a PDF nor text. */
+  fileText(url: string): Promise<FileText | undefined>;
   emulate?(settings: Omit<EmulateArgs, "data" | "tabId">): Promise<void>;
   /** Sends a CDP command of the caller's, calling `dispatch` just before. */
   raw?(call: Omit<CdpArgs, "tabId">, dispatch: () => void): Promise<Record<string, unknown>>;
@@ -79,8 +82,8 @@ export interface Navigation {
   plainLoad?(): Promise<{ url: string; title: string } | undefined>;
   /** `first` keeps the blank page that the tab was opened with out of its history. */
   go(url: string, first: boolean): Promise<void>;
-  /** Returns false if there is known to be no such entry. */
-  traverse(step: -1 | 1): Promise<boolean>;
+  /** Whether there is such an entry; nothing if the browser does not say. */
+  traverse(step: -1 | 1): Promise<boolean | undefined>;
   entries?(): Promise<HistoryEntry[]>;
   /** Whether a navigation's error says only that it was given up. */
   wasAborted(error: string): boolean;

@@ -1,7 +1,8 @@
 // One tab's frames, and how they nest.
+
 import { Failure, hasCode, ignoreUnreachable } from "../../shared/failure.ts";
 import { allows, blocked } from "../../shared/sites.ts";
-import { atMost } from "../../shared/time.ts";
+import { answerWithin, NO_ANSWER } from "../../shared/time.ts";
 import { isWebUrl } from "../../shared/urls.ts";
 import { DocumentGone, Frame, MAIN_FRAME } from "./engine-port.ts";
 import type { Tab } from "./tab.ts";
@@ -12,8 +13,23 @@ export interface Listed {
   url: string;
 }
 
-/** A frame that does not answer in this time, because it is still empty or is spinning, is passed over. */
-export const CHILD_FRAME_MS = 1000;
+/** How long a frame with a page of its own may be busy before a read goes on without it. */
+export const BUSY_FRAME_MS = 2500;
+/** A blank frame shares its parent's thread. If it is silent, it is only waiting for its first page. */
+const BLANK_FRAME_MS = 1000;
+
+/** Nothing is known of what the frame holds. */
+export class Unanswered extends Failure {
+  constructor() {
+    super("frame_unavailable", "a frame did not answer: it is busy", "try again, with a longer waitMs");
+  }
+}
+
+export interface Answers<T> {
+  answers: T[];
+  /** False if a frame that holds a page did not answer. */
+  isWhole: boolean;
+}
 
 export class FrameTree {
   private readonly opening = new Map<number, Promise<Frame>>();
@@ -95,25 +111,43 @@ export class FrameTree {
     return (await chrome.webNavigation.getAllFrames({ tabId: this.tab.id })) ?? [];
   }
 
-  /** The frames that can be reached now. */
-  async reachable(listed: Listed[]): Promise<Frame[]> {
-    const frames = await Promise.all(
-      listed.map(({ frameId }) => atMost(CHILD_FRAME_MS, this.get(frameId)).catch(ignoreUnreachable)),
+  /** Puts a question to each of the listed frames that extensions can enter. */
+  async askEach<T>(listed: Listed[], ask: (frame: Frame) => Promise<T>): Promise<Answers<T>> {
+    const askOne = async ({ frameId, url }: Listed): Promise<Answers<T>> => {
+      const isBlank = url.startsWith("about:");
+      const asking = this.get(frameId)
+        .then(async (frame) => [await ask(frame)])
+        .catch((error) => ignoreUnreachable(error) ?? []);
+      const answers = await answerWithin(isBlank ? BLANK_FRAME_MS : BUSY_FRAME_MS, asking);
+      return answers === NO_ANSWER ? { answers: [], isWhole: isBlank } : { answers, isWhole: true };
+    };
+    const all = await Promise.all(listed.map(askOne));
+    return { answers: all.flatMap(({ answers }) => answers), isWhole: all.every(({ isWhole }) => isWhole) };
+  }
+
+  /** `askEach`, for every frame but the main one. */
+  async askChildren<T>(ask: (frame: Frame) => Promise<T>): Promise<Answers<T>> {
+    return this.askEach(
+      (await this.list()).filter(({ frameId }) => frameId !== MAIN_FRAME),
+      ask,
     );
-    return frames.filter((frame) => frame !== undefined);
+  }
+
+  /** The frames that can be reached now, for work that can do without the others. */
+  async reachable(): Promise<Frame[]> {
+    return (await this.askEach(await this.list(), async (frame) => frame)).answers;
   }
 
   /** The frame inside one of the parent's elements. */
   async child(parent: Frame, token: number): Promise<Frame> {
     const find = (): number | undefined =>
       this.seats.entries().find(([, seat]) => seat.parent === parent && seat.token === token)?.[0];
-    const known = find();
-    const frame =
-      known === undefined ? undefined : await atMost(CHILD_FRAME_MS, this.get(known)).catch(ignoreUnreachable);
-    if (frame) return frame;
-    await this.seatChildren(parent);
+    const known = this.connected.find(({ id }) => id === find());
+    if (known) return known;
+    const isWhole = await this.seatChildren(parent);
     const id = find();
     if (id !== undefined) return this.get(id);
+    if (!isWhole) throw new Unanswered();
     throw new Failure("frame_unavailable", "the frame has not loaded, or the browser keeps extensions out of it");
   }
 
@@ -122,26 +156,31 @@ export class FrameTree {
     if (frame.id === MAIN_FRAME) return undefined;
     if (this.seats.get(frame.id)?.parent.gone !== false) {
       const parentId = (await this.list()).find(({ frameId }) => frameId === frame.id)?.parentFrameId;
-      if (parentId !== undefined) await this.seatChildren(await this.get(parentId));
+      const isWhole = parentId === undefined || (await this.seatChildren(await this.get(parentId)));
+      if (!isWhole && !this.seats.has(frame.id)) throw new Unanswered();
     }
     const seat = this.seats.get(frame.id);
     if (!seat) throw new Failure("frame_missing", "the frame is no longer in the page", "take a new snapshot");
     return seat;
   }
 
-  private async seatChildren(parent: Frame): Promise<void> {
-    for (const [id, seat] of this.seats) if (seat.parent === parent || seat.parent.gone) this.seats.delete(id);
-    const children = await this.reachable(
-      (await this.list()).filter(({ parentFrameId }) => parentFrameId === parent.id),
-    );
+  /** Returns false if a child did not answer. That one keeps the seat that it had. */
+  private async seatChildren(parent: Frame): Promise<boolean> {
+    const listed = (await this.list()).filter(({ parentFrameId }) => parentFrameId === parent.id);
+    for (const [id, seat] of this.seats)
+      if (seat.parent.gone || (seat.parent === parent && !listed.some(({ frameId }) => frameId === id)))
+        this.seats.delete(id);
+    const { answers: children, isWhole } = await this.askEach(listed, async (child) => child);
     const seats = await parent.page.document.childSeats();
     const seatOne = async (child: Frame): Promise<void> => {
-      const byId = seats.find(({ seat }) => seat === `frame ${child.id}`)?.seat;
-      const own = byId ?? (await atMost(CHILD_FRAME_MS, child.page.document.ownSeat()).catch(ignoreUnreachable));
+      const own = seats.find(({ seat }) => seat === `frame ${child.id}`)?.seat ?? (await child.page.document.ownSeat());
       const token = seats.find(({ seat }) => seat === own)?.token;
       if (token !== undefined) this.seats.set(child.id, { parent, token });
     };
-    await Promise.all(children.map(seatOne));
+    const unseated = listed.filter(
+      ({ frameId }) => !this.seats.has(frameId) && children.some(({ id }) => id === frameId),
+    );
+    return (await this.askEach(unseated, seatOne)).isWhole && isWhole;
   }
 
   /** The frame has a new document, or, for the main frame, the whole tab has. */

@@ -1,5 +1,7 @@
 // Where a tab's main frame is, and whether it is on its way elsewhere.
 
+import { withoutFragment } from "../../shared/urls.ts";
+
 export interface Whereabouts {
   url: string;
   /** It still shows the blank page that it was opened with. */
@@ -10,10 +12,18 @@ export interface Whereabouts {
   crashed: boolean;
 }
 
+export interface DocumentRequest {
+  url: string;
+  method: string;
+  contentType?: string;
+}
+
 export class TabLocation {
   private state: Whereabouts;
   private navigating = false;
   private steps = 0;
+  private requested: DocumentRequest | undefined;
+  private shown: DocumentRequest | undefined;
 
   constructor(
     start: Whereabouts,
@@ -48,6 +58,15 @@ export class TabLocation {
     return this.steps;
   }
 
+  /** How the document was fetched, if that was while the session held the tab. */
+  get request(): DocumentRequest | undefined {
+    return this.shown;
+  }
+
+  documentRequested(request: DocumentRequest): void {
+    this.requested = request;
+  }
+
   navigationBegan(): void {
     this.navigating = true;
     this.steps++;
@@ -55,6 +74,10 @@ export class TabLocation {
 
   committed(url: string): void {
     const { crashed } = this.state;
+    // A request may have ended in a download, and a page from the history needs none.
+    this.shown =
+      this.requested && withoutFragment(this.requested.url) === withoutFragment(url) ? this.requested : undefined;
+    this.requested = undefined;
     this.state = { url, fresh: false, discarded: false, crashed: false };
     this.navigating = false;
     this.steps++;

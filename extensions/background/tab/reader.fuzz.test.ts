@@ -1,13 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { forAll, type Random } from "../../testing/random.ts";
-import type { Frame } from "./engine-port.ts";
 import { PlaceLost, Reader } from "./reader.ts";
 
 /** Its source gives the lines in pieces of any size, and now and then loses its place. */
 function readerOf(lines: string[], random: Random): Reader {
   let losses = random.below(3);
-  return new Reader("", {} as Frame, async function* () {
+  return new Reader(async function* () {
     for (let at = 0; at < lines.length; ) {
       const start = at;
       at += random.below(4);

@@ -3,10 +3,11 @@
 import type { Piece } from "../../page/read/cursor.ts";
 import type { Reading } from "../../page/reading.ts";
 import { Failure, hasCode } from "../../shared/failure.ts";
+import { type Gap, type Gaps, missing, STILL_LOADING } from "../../shared/gaps.ts";
 import { wholeCharacters } from "../../shared/text.ts";
-import { atMost } from "../../shared/time.ts";
+import { answerWithin, NO_ANSWER } from "../../shared/time.ts";
 import { DocumentGone, type Frame } from "./engine-port.ts";
-import { CHILD_FRAME_MS } from "./frame-tree.ts";
+import { BUSY_FRAME_MS, Unanswered } from "./frame-tree.ts";
 
 /** The most characters asked of a frame at once. */
 const PIECE = 50_000;
@@ -16,18 +17,25 @@ const refsFor = (size: number): number => Math.ceil(size / 8) + 30;
 /** The walk cannot go on from where it paused, because the page changed there. */
 export class PlaceLost extends Error {}
 
-/** The lines of a frame, with those of each frame inside it in their place. `wanted` sizes each request. */
+/** One read of a page. `wanted` sizes each request, and `gaps` collects what the read lacks. */
+export interface Errand {
+  reading: Reading;
+  wanted(): number;
+  gaps: Gaps;
+}
+
+/** The lines of a frame, with those of each frame inside it in their place. */
 export async function* linesOf(
   frame: Frame,
-  reading: Reading,
-  wanted: () => number,
+  errand: Errand,
   { scoped = false, depth = 0 } = {},
 ): AsyncGenerator<string[], void> {
-  const size = (): number => Math.max(1, Math.min(PIECE, wanted()));
-  const first = await frame.leasing(refsFor(size())).reads.begin(reading, scoped, depth, size());
+  const size = (): number => Math.max(1, Math.min(PIECE, errand.wanted()));
+  const first = await frame.leasing(refsFor(size())).reads.begin(errand.reading, scoped, depth, size());
   for (let piece: Piece = first; ; piece = await frame.leasing(refsFor(size())).reads.next(first.cursor, size())) {
+    errand.gaps.add(...piece.gaps);
     yield piece.lines;
-    if (piece.frame) yield* childLines(frame, piece.frame, reading, wanted);
+    if (piece.frame) yield* childLines(frame, piece.frame, errand);
     if (piece.state === "lost") throw new PlaceLost();
     if (piece.state === "done") return;
   }
@@ -36,18 +44,26 @@ export async function* linesOf(
 async function* childLines(
   parent: Frame,
   { token, depth }: NonNullable<Piece["frame"]>,
-  reading: Reading,
-  wanted: () => number,
+  errand: Errand,
 ): AsyncGenerator<string[], void> {
-  const unreadable = reading.kind === "search" ? [] : [`${"  ".repeat(depth)}… this frame cannot be read`];
+  const lacking = (what: string, gap: Gap): string[] => {
+    errand.gaps.add(gap);
+    return errand.reading.kind === "search" ? [] : [`${"  ".repeat(depth)}… this frame ${what}`];
+  };
   try {
     const child = await parent.tab.frames.child(parent, token);
-    if (await atMost(CHILD_FRAME_MS, child.page.document.info())) yield* linesOf(child, reading, wanted, { depth });
-    else yield unreadable;
+    const info = await answerWithin(BUSY_FRAME_MS, child.page.document.info());
+    if (info === NO_ANSWER) throw new Unanswered();
+    if (info.contentType === "application/pdf")
+      return yield lacking("shows a PDF", missing("a frame shows a PDF; open its address, which frame list gives"));
+    yield* linesOf(child, errand, { depth });
+    if (!info.parsed) yield lacking("is still loading", STILL_LOADING);
   } catch (error) {
     if (parent.gone) throw new DocumentGone();
     if (!hasCode(error, "frame_unavailable", "frame_missing", "domain_blocked")) throw error;
-    yield unreadable;
+    yield error instanceof Unanswered
+      ? lacking("did not answer", missing("a frame was busy and did not answer; read again"))
+      : lacking("cannot be read", missing("a frame has not loaded, or is closed to omw; a screenshot shows it"));
   }
 }
 
@@ -65,12 +81,7 @@ export class Reader {
   private source: AsyncGenerator<string[], void> | undefined;
   private wanted = 0;
 
-  /** `key` tells which request this reader continues. */
-  constructor(
-    readonly key: string,
-    readonly frame: Frame,
-    private readonly open: (wanted: () => number) => AsyncGenerator<string[], void>,
-  ) {
+  constructor(private readonly open: (wanted: () => number) => AsyncGenerator<string[], void>) {
     this.source = open(() => this.wanted - this.buffer.length);
   }
 
@@ -84,7 +95,7 @@ export class Reader {
     }
     await this.fill(size + 1);
     if (!this.source && this.buffer.length <= size + 1)
-      return { text: this.advance(this.buffer.length).replace(/\n$/, ""), complete: true };
+      return { text: this.advance(this.buffer.length).replace(/\r?\n$/, ""), complete: true };
     const lineEnd = this.buffer.lastIndexOf("\n", size - 1) + 1;
     const text = this.advance(lineEnd || wholeCharacters(this.buffer, size) || 2);
     return { text, complete: false, nextOffset: this.offset };

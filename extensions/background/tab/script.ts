@@ -68,37 +68,54 @@ function withoutBigInts(_key: string, value: unknown): unknown {
   return typeof value === "bigint" ? String(value) : value;
 }
 
-export type Outcome = EvaluateResult & { thrown?: string };
+export type Outcome = EvaluateResult & { thrown?: string | { value: unknown } };
 
 export function outcomeOf(outcome: Outcome): EvaluateResult {
-  if (outcome.thrown !== undefined) throw new Failure("evaluation_failed", outcome.thrown, "fix the code");
-  return outcome;
+  const { thrown } = outcome;
+  if (thrown === undefined) return outcome;
+  throw new Failure(
+    "evaluation_failed",
+    typeof thrown === "string" ? thrown : `thrown: ${JSON.stringify(thrown.value)}`,
+    "fix the code",
+  );
 }
 
-/** Runs in the page, from its source text: it may refer to nothing outside itself. */
+/**
+ * Runs in the page, from its source text: it may refer to nothing outside itself. Old libraries replace the methods of
+ * arrays and objects, so it uses syntax in their place.
+ */
 async function reportOutcome(pending: unknown, truthiness?: boolean): Promise<Outcome> {
-  const plain = (value: unknown, above: unknown[]): unknown => {
-    if (typeof value === "number") return Number.isFinite(value) ? value : String(value);
+  type Ancestry = { value: unknown; above: Ancestry } | undefined;
+  const plain = (value: unknown, above: Ancestry): unknown => {
+    if (typeof value === "number") return value - value === 0 ? value : `${value}`;
     if (typeof value === "bigint" || typeof value === "symbol" || typeof value === "function") return String(value);
     if (typeof value !== "object" || value === null) return value;
-    if (above.includes(value)) return "[circular]";
+    for (let at = above; at; at = at.above) if (at.value === value) return "[circular]";
     if (value instanceof Element) return `<${value.localName}${value.id ? `#${value.id}` : ""}>`;
     if (value instanceof Node) return value.nodeName;
     if (value instanceof Window) return "[window]";
     if (value instanceof Error || value instanceof RegExp) return String(value);
-    const inner = (each: unknown): unknown => plain(each, [...above, value]);
-    if ("toJSON" in value && typeof value.toJSON === "function") return inner(value.toJSON());
-    if (Symbol.iterator in value) return Array.from(value as Iterable<unknown>, inner);
-    return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, inner(each)]));
+    const inner = (each: unknown): unknown => plain(each, { value, above });
+    const { toJSON } = value as { toJSON?: unknown };
+    const isForAll = toJSON === ([] as { toJSON?: unknown }).toJSON || toJSON === ({} as { toJSON?: unknown }).toJSON;
+    if (typeof toJSON === "function" && !isForAll) return inner((value as { toJSON(): unknown }).toJSON());
+    if (Symbol.iterator in value) {
+      const items: unknown[] = [];
+      for (const each of value as Iterable<unknown>) items[items.length] = inner(each);
+      return items;
+    }
+    const own: Record<string, unknown> = { __proto__: null, ...value };
+    for (const key in own) own[key] = inner(own[key]);
+    return { ...own };
   };
   try {
     const settled = await pending;
     const value = truthiness ? Boolean(settled) : settled;
-    return { type: typeof value, value: plain(value, []) };
+    return { type: typeof value, value: plain(value, undefined) };
   } catch (error) {
     return {
       type: "undefined",
-      thrown: error instanceof Error ? String(error) : `thrown: ${JSON.stringify(plain(error, []))}`,
+      thrown: error instanceof Error ? String(error) : { value: plain(error, undefined) },
     };
   }
 }

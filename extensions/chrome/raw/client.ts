@@ -146,7 +146,8 @@ export class Client implements RawClient {
     const held = this.loans.get(tab);
     this.loans.delete(tab);
     await held?.loan.giveBack();
-    if (tab.borrowed || !(await closeTab(tab, ({ attention }) => attention.level === "none"))) await releaseTab(tab);
+    if (tab.borrowed || (await closeTab(tab, ({ attention }) => attention.level === "none")) !== true)
+      await releaseTab(tab);
     fallBack(this.session);
     if (held) this.hide(held.loan);
   }

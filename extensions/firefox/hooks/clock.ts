@@ -1,6 +1,6 @@
 // A hidden tab runs its frames and timers about once a second. While omw acts, it runs those that are due itself, so
 // that the page answers input as it would in view. Each callback still runs once, and never early.
-import { wrap } from "./wrap.ts";
+import { wrap } from "../../page/main-world/wrap.ts";
 
 interface Timer {
   due: number;

@@ -1,6 +1,6 @@
+import { wrap } from "../../page/main-world/wrap.ts";
 import type { ConsoleEntry } from "../../protocol.gen.ts";
 import { CONSOLE_METHODS, consoleLevel, consoleText } from "../../shared/console-text.ts";
-import { wrap } from "./wrap.ts";
 
 /** Chrome previews this many properties of an object, and this many items of an array. */
 const PREVIEW = { properties: 5, items: 100 };

@@ -1,9 +1,8 @@
-// What omw changes in the page's own world, since Firefox has no debugger to tell it of dialogs, popups and requests.
+import { wrap } from "../../page/main-world/wrap.ts";
 import type { DialogAnswer } from "../../shared/input-steps.ts";
 import { CAPTURE, type HookReport, onCommand, tellContent } from "../channel.ts";
 import { Clock } from "./clock.ts";
 import { hookConsole } from "./console.ts";
-import { wrap } from "./wrap.ts";
 
 const KEPT_REPORTS = 500;
 

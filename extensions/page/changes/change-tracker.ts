@@ -59,6 +59,7 @@ export class ChangeTracker {
     this.hasLooked = true;
     const begun = new Map<Element, Seen[]>();
     return (line, ref) => {
+      if (line.invisible || line.role === "…") return;
       const lines = begun.get(line.owner) ?? [];
       lines.push(new Seen(line, ref));
       begun.set(line.owner, lines);
@@ -174,6 +175,8 @@ function fieldState(element: Element): string | undefined {
 function byOwner(lines: Iterable<Line>, isEnough?: (line: Line) => boolean): Map<Element, Seen[]> {
   const grouped = new Map<Element, Seen[]>();
   for (const line of lines) {
+    // What cannot be seen counts as absent, so that its appearing is a change.
+    if (line.invisible || line.role === "…") continue;
     if (isEnough?.(line)) break;
     const own = grouped.get(line.owner) ?? [];
     own.push(new Seen(line));

@@ -1,6 +1,6 @@
 // Which parts of the page to outline again in order to learn what changed.
 
-import { holdsAtMost, lineage } from "../dom/tree.ts";
+import { holdsAtMost, inOrder, lineage } from "../dom/tree.ts";
 import { isInline } from "../dom/visibility.ts";
 import type { Touched } from "./mutations.ts";
 
@@ -57,8 +57,6 @@ export function regionsFor(
   for (const element of touched.rearranged) include(element, true);
   for (const element of [...touched.restyled, ...touched.retexted, ...touched.added]) include(element, false);
   const outermost = (regions: Set<Element>): Element[] =>
-    [...regions]
-      .filter((region) => !lineage(region).some((at) => at !== region && regions.has(at)))
-      .sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+    inOrder([...regions].filter((region) => !lineage(region).some((at) => at !== region && regions.has(at))));
   return { large: outermost(large), small: outermost(small) };
 }

@@ -1,8 +1,8 @@
-// What snapshots and page reading share: rendered children, and text gathered into lines.
+// What snapshots and page reading share: rendered children, and where lines break.
 
-import { oneLine } from "../../shared/text.ts";
 import type { Style } from "./style.ts";
 import { firstChildOf, is, nextSiblingOf, parentNodeOf } from "./tree.ts";
+import { isInline } from "./visibility.ts";
 
 /** The page removed the place at which a paused walk stood. */
 export class LostPlace extends Error {}
@@ -39,51 +39,8 @@ export function* renderedChildren(
   }
 }
 
-const NOTHING: readonly string[] = [];
-
-/** The running text of one block. */
-export class Run {
-  private text = "";
-  private preformatted = false;
-  private cells = 0;
-  private resumed = false;
-
-  constructor(
-    readonly owner: Element,
-    readonly depth: number,
-  ) {}
-
-  add(text: string, style: Style, onOneLine: boolean): void {
-    if (!style.visible && /\S/.test(text)) return;
-    const keepsBreaks = !onOneLine && text.includes("\n") && style.computed.whiteSpaceCollapse !== "collapse";
-    this.preformatted ||= keepsBreaks;
-    this.text += keepsBreaks ? text : text.replaceAll("\n", " ");
-  }
-
-  space(): void {
-    this.text += " ";
-  }
-
-  cell(): void {
-    if (this.cells++) this.text += " | ";
-  }
-
-  /**
-   * The finished lines so far. Preformatted ones keep their indentation. Where a control's line interrupts a row,
-   * the line break stands for the cell separator.
-   */
-  take(interrupted = false): readonly string[] {
-    const { text, preformatted, cells, resumed } = this;
-    this.text = "";
-    this.preformatted = false;
-    this.resumed = interrupted;
-    if (!text) return NOTHING;
-    if (preformatted) {
-      return text.split("\n").flatMap((line) => (oneLine(line) ? (/^[ \t]*/.exec(line) ?? "") + oneLine(line) : []));
-    }
-    let line = oneLine(text);
-    if (cells && resumed) line = line.replace(/^\| ?/, "");
-    if (cells && interrupted) line = line.replace(/ ?\|$/, "");
-    return (cells ? /[^ |]/.test(line) : line) ? [line] : NOTHING;
-  }
+/** Whether the element begins a line of its own. Each of a drawing's labels is placed by itself. */
+export function breaksLine(element: Element, display: string): boolean {
+  if (element.localName === "text") return true;
+  return element.localName === "tspan" ? element.matches("[x], [y]") : !isInline(display);
 }

@@ -2,6 +2,7 @@
 
 import { words } from "../../shared/text.ts";
 import { briefly } from "./memo.ts";
+import { inOrder } from "./tree.ts";
 
 const LABELABLE = words("button input meter output progress select textarea");
 
@@ -15,7 +16,5 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
   for (let around = element.closest("label"); around; around = around.parentElement?.closest("label") ?? null) {
     if (!labels.includes(around)) labels.push(around);
   }
-  return labels
-    .filter((label) => label.control === element)
-    .sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+  return inOrder(labels.filter((label) => label.control === element));
 }

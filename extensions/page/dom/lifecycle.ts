@@ -8,6 +8,9 @@ interface PageInfo {
   /** Whether a script cut loading short by going elsewhere. */
   interrupted: boolean;
   status?: number;
+  /** Whether all of the document has arrived, and its deferred scripts have run. */
+  parsed: boolean;
+  contentType: string;
 }
 
 export function info(): PageInfo {
@@ -19,14 +22,19 @@ export function info(): PageInfo {
     title,
     readyState,
     interrupted,
+    parsed: isParsed(),
+    contentType: document.contentType,
     status: navigationTiming()?.responseStatus || undefined,
   };
 }
 
+/** The ready state turns "interactive" before deferred scripts have run, so it cannot tell. */
+function isParsed(): boolean {
+  return document.readyState === "complete" || Boolean(navigationTiming()?.domContentLoadedEventStart);
+}
+
 export async function loaded(state: "domcontentloaded" | "load"): Promise<void> {
-  // The ready state turns "interactive" before deferred scripts have run, so it cannot tell.
-  const parsed = (): boolean => state === "domcontentloaded" && Boolean(navigationTiming()?.domContentLoadedEventStart);
-  while (document.readyState !== "complete" && !parsed()) {
+  while (state === "load" ? document.readyState !== "complete" : !isParsed()) {
     await new Promise((resolve) => {
       for (const type of ["DOMContentLoaded", "readystatechange"])
         document.addEventListener(type, resolve, { once: true });

@@ -1,4 +1,17 @@
-/** Remembers a function's answers until the current script ends, before which the page cannot change. */
+let turn: object | undefined;
+
+/** Stays the same until the current script ends, before which the page cannot change. */
+export function currentTurn(): object {
+  if (!turn) {
+    turn = {};
+    queueMicrotask(() => {
+      turn = undefined;
+    });
+  }
+  return turn;
+}
+
+/** Remembers a function's answers for the current turn. */
 export function briefly<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   let answers: Map<Key, Value> | undefined;
   return (key) => {
@@ -14,4 +27,10 @@ export function briefly<Key, Value>(compute: (key: Key) => Value): (key: Key) =>
     answers.set(key, answer);
     return answer;
   };
+}
+
+/** `briefly`, for a question about the whole document. */
+export function onceATurn<Value>(compute: () => Value): () => Value {
+  const remembered = briefly(() => ({ value: compute() }));
+  return () => remembered(undefined).value;
 }

@@ -4,6 +4,14 @@ export class Style {
   readonly display: string;
   readonly visible: boolean;
 
+  private tiny: boolean | undefined;
+
+  /** Whether its text is too small to draw anything. */
+  get hasNoFontSize(): boolean {
+    this.tiny ??= Number.parseFloat(this.computed.fontSize) < 1;
+    return this.tiny;
+  }
+
   constructor(element: Element) {
     this.computed = getComputedStyle(element);
     this.display = this.computed.display;

@@ -63,6 +63,15 @@ export function hasEditContext(element: Element): boolean {
   return Boolean((element as { editContext?: object | null }).editContext);
 }
 
+/** A document that a script has just wiped has none. */
+export function rootElement(): Element | null {
+  return document.documentElement;
+}
+
+export function isSvg(element: Element): boolean {
+  return element.namespaceURI === "http://www.w3.org/2000/svg";
+}
+
 export function isFrame(element: Element): element is HTMLIFrameElement {
   return element.localName === "iframe" || element.localName === "frame";
 }
@@ -135,4 +144,8 @@ export function referenced(element: Element, attribute: string): Element[] {
   if (!ids) return [];
   const root = element.getRootNode() as Partial<Document>;
   return ids.flatMap((id) => root.getElementById?.(id) ?? []);
+}
+
+export function inOrder<Kind extends Element>(elements: Kind[]): Kind[] {
+  return elements.toSorted((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
 }

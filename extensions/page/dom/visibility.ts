@@ -76,10 +76,6 @@ export function isPresented(element: Element): boolean {
   return isVisible(element) || (isDrawnByLabel(element) && labelsOf(element).some(isVisible));
 }
 
-export function isExcludedByAria(element: Element): boolean {
-  return element.getAttribute("aria-hidden")?.toLowerCase() === "true" || element.hasAttribute("inert");
-}
-
 export function viewportArea(): Area {
   return { left: 0, top: 0, right: visualViewport?.width ?? innerWidth, bottom: visualViewport?.height ?? innerHeight };
 }

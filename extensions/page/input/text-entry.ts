@@ -4,7 +4,8 @@ import { Failure } from "../../shared/failure.ts";
 import { platform } from "../dom/platform.ts";
 import { focusedElement, is, within } from "../dom/tree.ts";
 import { mention } from "../locate/locate.ts";
-import { drawnText, editorSurface, isEditorInput } from "../semantics/editors.ts";
+import { drawnText } from "../semantics/editor-text.ts";
+import { editorSurface, isEditorInput } from "../semantics/editors.ts";
 import { isSecret } from "../semantics/secrets.ts";
 import { editorText, isField, isReadOnly, PICKED_TYPES, takesText } from "../semantics/states.ts";
 
@@ -129,5 +130,5 @@ export function announceEdit(control: Element): void {
 
 export function textIn(field: Element): string {
   const surface = editorSurface(field);
-  return surface ? drawnText(surface) : isField(field) ? field.value : editorText(field);
+  return surface ? drawnText(surface).text : isField(field) ? field.value : editorText(field);
 }

@@ -3,16 +3,28 @@ import { badSelector, type Query, type Selector, type Wording } from "../../shar
 import { abridge, escapeRegExp, oneLine, quote, words } from "../../shared/text.ts";
 import { queryPiercing } from "../dom/css.ts";
 import { labelsOf } from "../dom/labels.ts";
-import { childrenOf, descendants, is, isElement, isOfLayer, isText, referenced } from "../dom/tree.ts";
+import {
+  childrenOf,
+  descendants,
+  is,
+  isElement,
+  isOfLayer,
+  isText,
+  referenced,
+  rootElement,
+  within,
+} from "../dom/tree.ts";
 import { isPresented, isRendered, NEVER_SHOWN } from "../dom/visibility.ts";
+import { describe } from "../outline/describe.ts";
 import { spell } from "../outline/line.ts";
-import { describe } from "../outline/outline.ts";
 import type { Refs } from "../outline/refs.ts";
+import { openModal, partsInFront } from "../semantics/modal.ts";
 import { nameOf } from "../semantics/names.ts";
 import { canonicalRole, roleOf } from "../semantics/roles.ts";
 import { leadingText, rowLead } from "../semantics/rows.ts";
 import { masker } from "../semantics/secrets.ts";
 import { checkedState, headingLevel, isDisabled } from "../semantics/states.ts";
+import { isSeen } from "../semantics/view.ts";
 
 const LISTED_MATCHES = 10;
 
@@ -29,17 +41,19 @@ export function locateAll({ query, row, nth, source }: Selector, refs: Refs): El
   return nth === undefined ? matches : matches.slice(nth, nth + 1 || undefined);
 }
 
-/** The only visible match, else the first hidden one. */
+/** The only match that a person could mean: one in front of any dialog, else one that is seen, else any that is laid out. */
 export function locateOne(selector: Selector, refs: Refs): Element {
   const matches = locateAll(selector, refs);
-  const visible =
-    matches.length > 1
-      ? matches
-          .values()
-          .filter(isPresented)
-          .take(LISTED_MATCHES + 1)
-          .toArray()
-      : [];
+  const first = (fits: (element: Element) => boolean): Element[] =>
+    matches
+      .values()
+      .filter(fits)
+      .take(LISTED_MATCHES + 1)
+      .toArray();
+  const seen = matches.length > 1 ? first(isSeen) : matches;
+  const inFront = seen.length > 1 && openModal() ? partsInFront() : [];
+  const usable = inFront.length ? first((match) => inFront.some((part) => within(match, part)) && isSeen(match)) : [];
+  const visible = [usable, seen].find((some) => some.length) ?? first(isPresented);
   if (visible.length > 1) {
     const listed = visible.slice(0, LISTED_MATCHES).map((match) => {
       const row = rowLead(match);
@@ -170,6 +184,7 @@ function byText(wording: Wording): Element[] {
     }
     return BREAKS_WORDS.has(element.localName) ? ` ${text} ` : text;
   };
-  visit(document.documentElement);
+  const root = rootElement();
+  if (root) visit(root);
   return found;
 }

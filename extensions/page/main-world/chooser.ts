@@ -1,5 +1,6 @@
 // Catches a file chooser before it opens. Pages often open one from an input that is in no document, where only
 // the page's own world sees it.
+import { dispatchOn, listenOn } from "./natives.ts";
 
 const CATCH = "omw:catch-chooser";
 const CAUGHT = "omw:chooser";
@@ -18,7 +19,7 @@ export function answerChooserRequests(): void {
       apply(target, input: HTMLInputElement, parameters: [Event?]) {
         const opens = input.type === "file" && (parameters[0]?.type ?? "click") === "click";
         if (!opens) return Reflect.apply(target, input, parameters);
-        return document.dispatchEvent(new FocusEvent(CAUGHT, { relatedTarget: input }));
+        return dispatchOn(document, new FocusEvent(CAUGHT, { relatedTarget: input }));
       },
     });
   const toggle = (event: Event): void => {
@@ -29,7 +30,7 @@ export function answerChooserRequests(): void {
       else Reflect.deleteProperty(prototype, name);
     }
   };
-  document.addEventListener(CATCH, toggle);
+  listenOn(document, CATCH, toggle);
 }
 
 /** Keeps choosers from opening until the signal aborts, and reports each input that would have opened one. */

@@ -1,5 +1,6 @@
-import { quote, words } from "../../shared/text.ts";
-import { ALL_ROLES } from "../semantics/roles.ts";
+import type { Gap } from "../../shared/gaps.ts";
+import { spellText } from "../../shared/page-text.ts";
+import { quote } from "../../shared/text.ts";
 import { masker } from "../semantics/secrets.ts";
 import type { Refs } from "./refs.ts";
 
@@ -16,26 +17,27 @@ export interface Line {
   readonly ownName?: string;
   readonly states: string;
   readonly actionable: boolean;
+  /** It is in the layout, but a person cannot see it now. */
+  readonly invisible?: boolean;
+  /** Set on a line that stands for something missing. */
+  readonly gap?: Gap;
   /** The row or list item that the line heads or is part of. */
   group?: Element;
 }
 
-export function textLine(owner: Element, depth: number, text: string): Line {
-  return { depth, owner, role: "", name: text, states: "", actionable: false };
+export function textLine(owner: Element, depth: number, text: string, invisible = false): Line {
+  return { depth, owner, role: "", name: text, states: "", actionable: false, invisible };
 }
 
-const NEVER_PRINTED = words("caption code definition document mark math none strong term time");
-
-/** Whether a reader could take page text for a line of the snapshot's own. */
-function couldPassForControl(text: string): boolean {
-  const word = /^[a-z]+(?= |$)/.exec(text)?.[0] ?? "";
-  return (ALL_ROLES.has(word) && !NEVER_PRINTED.has(word)) || /^(clickable|iframe)\b|^[\s"+~…]|^- |@e\d/.test(text);
+export function gapLine(owner: Element, depth: number, gap: Gap, words: string): Line {
+  return { depth, owner, role: "…", name: "", states: ` ${words}`, actionable: false, gap };
 }
 
 export function spell(line: Line, ref?: string): string {
   const name = masker.mask(line.name);
-  if (!line.role) return couldPassForControl(name) ? quote(name) : name.toWellFormed();
-  return `${line.role}${name ? ` ${quote(name)}` : ""}${ref ? ` ${ref}` : ""}${masker.mask(line.states)}`;
+  if (!line.role) return line.invisible ? `invisible ${quote(name)}` : spellText(name);
+  const states = masker.mask(line.states) + (line.invisible ? " invisible" : "");
+  return `${line.role}${name ? ` ${quote(name)}` : ""}${ref ? ` ${ref}` : ""}${states}`;
 }
 
 export function refFor(line: Line, refs: Refs): string | undefined {

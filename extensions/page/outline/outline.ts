@@ -1,54 +1,60 @@
 // Turns the rendered DOM into snapshot lines, lazily, so that a page of output costs only what it shows.
 
-import { oneLine, quote, words } from "../../shared/text.ts";
-import { Run, renderedChildren, showsContent } from "../dom/flow.ts";
+import { sizeOf } from "../../shared/geometry.ts";
+import { CELL_ROLES, CONTROL_ROLES } from "../../shared/role-names.ts";
+import { abridge, oneLine, words } from "../../shared/text.ts";
+import { breaksLine, renderedChildren, showsContent } from "../dom/flow.ts";
 import { Style } from "../dom/style.ts";
-import { firstChildOf, is, isElement, isText, nextSiblingOf, parentOf, shadowOf } from "../dom/tree.ts";
-import { hidesSubtree, isDrawnByLabel, isExcludedByAria, isInline, isRendered } from "../dom/visibility.ts";
-import { ClickHandlers } from "../main-world/click-handlers.ts";
-import { drawnText, editorSurface } from "../semantics/editors.ts";
-import { nameOf } from "../semantics/names.ts";
 import {
-  CELL_ROLES,
-  CONTROL_ROLES,
-  hasAuthorName,
-  isEditingHost,
-  LANDMARK_ROLES,
-  NAMED_BY_CONTENT,
-  roleOf,
-} from "../semantics/roles.ts";
-import { hintFor, statesOf } from "../semantics/states.ts";
-import { type Line, textLine } from "./line.ts";
+  firstChildOf,
+  is,
+  isElement,
+  isFrame,
+  isText,
+  lineage,
+  nextSiblingOf,
+  parentOf,
+  shadowOf,
+} from "../dom/tree.ts";
+import { hidesSubtree, isDrawnByLabel, isRendered } from "../dom/visibility.ts";
+import { Listeners } from "../main-world/listeners.ts";
+import { DEEPEST, flatParts } from "../semantics/deep.ts";
+import { editorSurfaces } from "../semantics/editors.ts";
+import { isLeftOut } from "../semantics/modal.ts";
+import { nameOf } from "../semantics/names.ts";
+import { hasAuthorName, isEditingHost, NAMED_BY_CONTENT, roleOf } from "../semantics/roles.ts";
+import { Run } from "../semantics/run.ts";
+import { statesOf } from "../semantics/states.ts";
+import { isUnseen, type View, viewOf, viewWithin } from "../semantics/view.ts";
+import { lacksItems, PARTLY_DRAWN } from "../semantics/virtual.ts";
+import { describe, dragState, meritsLine, pictureKind, repeats, withHint } from "./describe.ts";
+import { gapLine, type Line, textLine } from "./line.ts";
+import { holdsItems, isOwnControl, isSameControl, type Sign, type Surroundings, signOf } from "./signs.ts";
 
 export interface OutlineOptions {
   /** Whether to go into a node. */
   admits?(node: Element | Text): boolean;
-  /** Whether an element that was entered gets its own line. */
-  lists?(element: Element): boolean;
   onHidden?(element: Element): void;
   onShadowRoot?(root: ShadowRoot): void;
 }
 
-/** What a node inherits from those around it. */
-interface Context {
-  /** A pointer cursor is inherited, so only the outermost element with it is a control. */
-  readonly pointer: boolean;
+/** The element that a walk is in, and what those inside it inherit. */
+interface Context extends Surroundings {
+  readonly element: Element;
+  readonly style: Style;
+  readonly view: View;
   /** Text here is the name of a control, and would be said twice. */
   readonly muted: boolean;
   readonly inRow: boolean;
-  readonly handlersKnown: boolean;
+  /** An editor's text is on the line of its input, and its many listeners are its own business. */
+  readonly inEditor: boolean;
+  readonly listenersKnown: boolean;
+  readonly nesting: number;
 }
 
 type Lines = Generator<Line, undefined>;
 
-/** Roles that are worth a line even without a name. */
-const STRUCTURE: ReadonlySet<string> = new Set([
-  ...LANDMARK_ROLES,
-  ...words(`alert alertdialog article dialog grid heading iframe menu menubar meter progressbar radiogroup status table
-    tablist tabpanel toolbar tooltip tree treegrid`),
-]);
-const WORTH_A_NAME = words("application feed figure group img list log note timer");
-const STANDS_ALONE = words("dialog alertdialog iframe img meter progressbar");
+const STANDS_ALONE = words("dialog alertdialog iframe img meter progressbar canvas embed video");
 const OPAQUE_TAGS = words("audio canvas embed frame iframe img input meter object progress textarea video");
 /** These show their children as they are. */
 const PLAIN_TAGS = words("a abbr b cite code em i kbd small span strong sub sup td th time var");
@@ -57,167 +63,198 @@ const NONE: readonly Line[] = [];
 const LOOKAHEAD = 24;
 
 export class Outline {
-  private readonly handlers = new ClickHandlers();
+  private readonly listeners = new Listeners();
 
   constructor(private readonly options: OutlineOptions = {}) {}
 
   *of(root: Element): Lines {
     if (!isRendered(root)) return;
     const parent = parentOf(root);
-    const pointer = parent !== null && getComputedStyle(parent).cursor === "pointer";
+    const style = new Style(parent ?? root);
     const run = new Run(root, 0);
-    yield* this.element(root, run, { pointer, muted: false, inRow: false, handlersKnown: false }) ?? NONE;
-    yield* flush(run);
+    const context: Context = {
+      element: parent ?? root,
+      style,
+      view: viewOf(parent),
+      cursor: parent ? style.computed.cursor : "auto",
+      muted: false,
+      inRow: false,
+      inEditor: lineage(parent).some((at) => editorSurfaces().has(at)),
+      listenersKnown: false,
+      nesting: 0,
+    };
+    yield* this.element(root, run, context) ?? NONE;
+    yield* flush(run, false);
   }
 
   /** Most elements only add text to the run. They return nothing, which spares them the cost of a generator. */
   private element(element: Element, run: Run, outer: Context): Iterable<Line> | undefined {
     if (this.options.admits?.(element) === false) return undefined;
     const style = new Style(element);
-    const { display, visible } = style;
-    const isHidden =
-      hidesSubtree(element, style.computed, display) || (element.hasAttributes() && isExcludedByAria(element));
-    if (isHidden || !visible) this.options.onHidden?.(element);
-    if (isHidden) return undefined;
+    const view = hidesSubtree(element, style.computed, style.display)
+      ? undefined
+      : viewWithin(outer.view, element, style);
+    const hasAttributes = element.hasAttributes();
+    if (!view || (hasAttributes && isLeftOut(element, view, outer.control !== undefined || outer.inEditor)))
+      return void this.options.onHidden?.(element);
+    if (!style.visible || isUnseen(view)) this.options.onHidden?.(element);
+    // A frame of no size shows nothing.
+    if (isFrame(element) && sizeOf(element.getBoundingClientRect()) <= 4) return undefined;
     if (is(element, "br")) return outer.inRow ? void run.space() : flush(run);
+    if (outer.nesting > DEEPEST) return after(flush(run), flattened(element, run.depth));
+
     const role = roleOf(element);
-    const pointer = style.computed.cursor === "pointer";
-    const handlersKnown = outer.handlersKnown || this.handlers.scan(element);
     const labelled = is(element, "label") ? element.control : null;
     const standsIn = labelled !== null && isDrawnByLabel(labelled) && !isListed(labelled);
     const names = labelled !== null && (standsIn || isListed(labelled));
-    const muted = outer.muted || (names && !hasAuthorName(labelled));
-    const context = { pointer, muted, inRow: outer.inRow, handlersKnown };
-    const listed = visible && this.options.lists?.(element) !== false;
-    const actionable = listed && !names && this.isActionable(element, role, pointer && !outer.pointer);
-
-    const control = standsIn && listed ? [...flush(run), describe(labelled, roleOf(labelled), true, run.depth)] : NONE;
-    if (listed && (role === "row" || role === "listitem") && !outer.inRow)
-      return after(control, after(flush(run), this.group(element, style, role, actionable, run.depth, context)));
-    if (actionable || (listed && meritsLine(element, role)))
-      return after(
-        control,
-        after(flush(run), this.node(element, style, describe(element, role, actionable, run.depth), context)),
-      );
-    if (!outer.inRow && !isInline(display))
-      return after(control, after(flush(run), this.block(element, style, run.depth, context)));
-
-    const setApart = display !== "inline" && display !== "contents";
-    if (CELL_ROLES.has(role)) run.cell();
-    else if (setApart) run.space();
-    const only = firstChildOf(element);
-    if (
-      control === NONE &&
-      only &&
-      isText(only) &&
-      !nextSiblingOf(only) &&
-      PLAIN_TAGS.has(element.localName) &&
-      !shadowOf(element) &&
-      showsContent(element, style)
-    ) {
-      this.text(only, style, run, context);
-      return setApart ? void run.space() : undefined;
-    }
-    return after(
-      control,
-      setApart ? this.spaced(element, style, run, context) : this.children(element, style, run, context),
-    );
+    const { cursor } = style.computed;
+    const inEditor = outer.inEditor || editorSurfaces().has(element);
+    const listenersKnown = outer.listenersKnown || this.listeners.scan(element);
+    const found =
+      style.visible && !names ? signOf(element, role, cursor, this.listeners.has(element), outer) : undefined;
+    const sign = inEditor && found !== "role" ? undefined : found;
+    const context: Context = {
+      element,
+      style,
+      view,
+      cursor,
+      control: sign === "role" ? role : outer.control,
+      itemsOf: sign && holdsItems(element, sign) ? element : undefined,
+      muted: outer.muted || inEditor || (names && !hasAuthorName(labelled)),
+      inRow: outer.inRow,
+      inEditor,
+      listenersKnown,
+      nesting: outer.nesting + 1,
+    };
+    if (outer.inRow && CELL_ROLES.has(role)) run.beginCell(element);
+    const control =
+      standsIn && style.visible
+        ? [...flush(run), describe(labelled, roleOf(labelled), true, run.depth, isUnseen(view))]
+        : NONE;
+    const lines = this.content(role, sign, run, context);
+    if (inEditor || !(hasAttributes || role === "list") || !lacksItems(element, role))
+      return control.length ? joined(control, lines ?? NONE) : lines;
+    return joined(control, lines ?? NONE, [
+      gapLine(element, run.depth, PARTLY_DRAWN, "more of this list is not drawn"),
+    ]);
   }
 
-  private *spaced(element: Element, style: Style, run: Run, context: Context): Lines {
-    yield* this.children(element, style, run, context);
+  private content(role: string, sign: Sign | undefined, run: Run, context: Context): Iterable<Line> | undefined {
+    const { element, style, inRow } = context;
+    const { display, visible } = style;
+    if (visible && (role === "row" || role === "listitem") && !inRow)
+      return after(flush(run), this.group(role, sign, run.depth, context));
+    if (!sign && inRow && role === "img") return void run.add(` ${oneLine(nameOf(element))} `, context, true);
+    if (sign || (visible && meritsLine(element, role) && !(context.inEditor && pictureKind(element))))
+      return after(flush(run), this.node(role, sign, run.depth, context));
+    if (!inRow && breaksLine(element, display)) return after(flush(run), this.block(run.depth, context));
+
+    const setApart = display !== "contents" && (display !== "inline" || breaksLine(element, display));
+    if (setApart) run.space();
+    const only = firstChildOf(element);
+    const isPlain = only && isText(only) && !nextSiblingOf(only) && PLAIN_TAGS.has(element.localName);
+    if (isPlain && !shadowOf(element) && showsContent(element, style)) {
+      this.text(only, run, context);
+      return setApart ? void run.space() : undefined;
+    }
+    return setApart ? this.spaced(run, context) : this.children(run, context);
+  }
+
+  private *spaced(run: Run, context: Context): Lines {
+    yield* this.children(run, context);
     run.space();
   }
 
-  private *block(element: Element, style: Style, depth: number, context: Context): Lines {
-    const run = new Run(element, depth);
-    yield* this.children(element, style, run, context);
+  private *block(depth: number, context: Context): Lines {
+    const run = new Run(context.element, depth);
+    yield* this.children(run, context);
     yield* flush(run, false);
   }
 
-  private *children(element: Element, style: Style, run: Run, outer: Context): Lines {
+  private *children(run: Run, outer: Context): Lines {
+    const { element, style } = outer;
     if (OPAQUE_TAGS.has(element.localName)) return;
     const shadow = shadowOf(element);
     if (shadow) this.options.onShadowRoot?.(shadow);
-    const context = shadow || is(element, "slot") ? { ...outer, handlersKnown: false } : outer;
+    const context = shadow || is(element, "slot") ? { ...outer, listenersKnown: false } : outer;
     for (const child of renderedChildren(element, style, shadow)) {
       if (isElement(child)) {
         const lines = this.element(child, run, context);
         if (lines) yield* lines;
-      } else this.text(child, style, run, context);
+      } else this.text(child, run, context);
     }
   }
 
-  private text(node: Node, style: Style, run: Run, context: Context): void {
+  private text(node: Node, run: Run, context: Context): void {
     if (isText(node) && !context.muted && this.options.admits?.(node) !== false)
-      run.add(node.data, style, context.inRow);
+      run.add(node.data, context, context.inRow);
   }
 
   /** An element's line, then whatever of its content the line does not already say. */
-  private *node(element: Element, style: Style, line: Line, outer: Context): Lines {
-    const hasValue = isEditingHost(element) || (is(element, "select") && line.role === "combobox");
-    const isPlain = NAMED_BY_CONTENT.has(line.role) && !element.firstElementChild && !hasAuthorName(element);
-    if (hasValue || (isPlain && line.name && !shadowOf(element))) {
-      yield withHint(line);
+  private *node(role: string, sign: Sign | undefined, depth: number, outer: Context): Lines {
+    const { element } = outer;
+    const lineOf = (actionable: boolean): Line => describe(element, role, actionable, depth, isUnseen(outer.view));
+    const hasValue = isEditingHost(element) || (is(element, "select") && role === "combobox");
+    const isPlain =
+      NAMED_BY_CONTENT.has(role) && !element.firstElementChild && !hasAuthorName(element) && !shadowOf(element);
+    if (hasValue || (isPlain && sign === "role")) {
+      yield withHint(lineOf(sign !== undefined), role);
       return;
     }
-    const said = (inner: Line): boolean =>
-      !inner.actionable && inner.role !== "iframe" && inner.name !== "" && repeats(line, inner);
-    const context = { ...outer, muted: false, inRow: false };
-    const content = this.block(element, style, line.depth + 1, context).filter((inner) => !said(inner));
+    const rest = this.block(depth + 1, { ...outer, muted: outer.inEditor && !sign, inRow: false });
+    const start = lookAhead(rest, sign ? LOOKAHEAD : 2);
+    const actionable = sign !== undefined && isOwnControl(element, role, sign, start);
+    if (sign && !actionable && !meritsLine(element, role)) return yield* lifted(start, rest);
+
+    const line = lineOf(actionable);
+    const [inner, another] = actionable ? start.filter((each) => each.actionable) : [];
+    const twin = inner && !another && isSameControl(line, inner) ? inner : undefined;
+    const content = joined(start, rest).filter((each) => each !== twin && !repeats(line, each));
     const [first, second] = lookAhead(content, 2);
-    if (line.actionable && !line.name && first && !first.role && !second && !CONTROL_ROLES.has(line.role)) {
+    if (
+      actionable &&
+      !line.name &&
+      !CONTROL_ROLES.has(role) &&
+      first &&
+      !first.role &&
+      (!second || line.role === "clickable")
+    ) {
       yield { ...line, name: first.name, ownName: "" };
-      return;
+    } else if (first || actionable || line.name || STANDS_ALONE.has(line.role)) {
+      yield first && !CONTROL_ROLES.has(role) ? line : withHint(line, role);
+      if (first) yield first;
     }
-    if (!first && !line.actionable && !line.name && !STANDS_ALONE.has(line.role)) return;
-    yield first ? line : withHint(line);
-    if (first) yield first;
     if (second) yield second;
     yield* content;
   }
 
   /** A row or list item: plain text if that is all it has, else a line with its leading text over the rest. */
-  private *group(
-    element: Element,
-    style: Style,
-    role: string,
-    actionable: boolean,
-    depth: number,
-    outer: Context,
-  ): Lines {
+  private *group(role: string, sign: Sign | undefined, depth: number, outer: Context): Lines {
+    const { element } = outer;
     const laysOut = role === "row" && element.querySelector("table, h1, h2, h3, pre, form") !== null;
-    const content = this.block(element, style, depth + 1, { ...outer, inRow: role === "row" && !laysOut });
-    const start = lookAhead(content, LOOKAHEAD);
-    const headed = actionable || (!laysOut && start.length > 1 && start.some((line) => line.actionable));
-    if (headed) {
-      const leadAt = start.findIndex(
-        (line) => line.name !== "" && (!line.actionable || /[\p{L}\p{N}]/u.test(line.name)),
-      );
-      const lead = start[leadAt]?.role === "" ? start.splice(leadAt, 1)[0] : undefined;
-      const states = actionable ? statesOf(element, role, "", true) : "";
-      yield { depth, owner: element, role, name: lead?.name ?? "", states, actionable, group: element };
-    }
-    for (const part of [start, content]) {
-      for (const line of part) {
-        if (headed) line.group ??= element;
-        else line.depth--;
-        yield line;
-      }
-    }
-  }
-
-  private isActionable(element: Element, role: string, startsPointer: boolean): boolean {
-    if (CONTROL_ROLES.has(role)) return true;
-    if (is(element, "body") || is(element, "html") || role === "iframe") return false;
-    if (startsPointer || this.handlers.has(element)) return true;
-    if (!element.hasAttributes()) return false;
-    const tabIndex = element.getAttribute("tabindex");
-    return (
-      // A negative tabindex mostly marks where a script parks the focus; in a grid it marks the other cells.
-      (tabIndex !== null && (Number(tabIndex) >= 0 || role === "gridcell" || role === "row")) ||
-      element.matches('[onclick], [ondblclick], [onmousedown], [draggable="true"], audio[controls], video[controls]')
+    const control = sign && role === "row" ? role : outer.control;
+    const rest = this.block(depth + 1, { ...outer, control, inRow: role === "row" && !laysOut });
+    let start = lookAhead(rest, LOOKAHEAD);
+    const actionable = sign !== undefined && isOwnControl(element, role, sign, start);
+    if (!actionable && (laysOut || start.length < 2 || !start.some((line) => line.actionable)))
+      return yield* lifted(start, rest);
+    const leadAt = start.findIndex(
+      (line) => /[\p{L}\p{N}]/u.test(line.name) || (!line.actionable && /[^_| ]/.test(line.name)),
     );
+    const invisible = isUnseen(outer.view);
+    const lead =
+      start[leadAt]?.role === "" && start[leadAt].invisible === invisible ? start.splice(leadAt, 1)[0] : undefined;
+    // A row with empty cells and no leading text is headed by all its cells, to show which column each control is in.
+    const isSparse = !lead && start.length < LOOKAHEAD && start.some(isEmptyCells);
+    const name = isSparse ? start.map((line) => abridge(line.name || line.role, 30)).join(" | ") : (lead?.name ?? "");
+    if (isSparse) start = start.filter((line) => !isEmptyCells(line));
+    const states = actionable ? statesOf(element, role, "", true) + dragState(element) : "";
+    const head = { depth, owner: element, role, name, states, actionable, invisible, group: element };
+    yield start.length ? head : withHint(head, role);
+    for (const line of joined(start, rest)) {
+      line.group ??= element;
+      yield line;
+    }
   }
 }
 
@@ -234,49 +271,36 @@ function lookAhead(lines: Iterator<Line>, count: number): Line[] {
 
 function flush(run: Run, beforeLine = true): readonly Line[] {
   const texts = run.take(beforeLine);
-  return texts.length ? texts.map((text) => textLine(run.owner, run.depth, text)) : NONE;
+  return texts.length ? texts.map(({ text, invisible }) => textLine(run.owner, run.depth, text, invisible)) : NONE;
 }
 
 function after(first: readonly Line[], rest: Iterable<Line>): Iterable<Line> {
   return first.length ? joined(first, rest) : rest;
 }
 
-function* joined(first: readonly Line[], rest: Iterable<Line>): Lines {
-  yield* first;
-  yield* rest;
+function* joined(...parts: Iterable<Line>[]): Lines {
+  for (const part of parts) yield* part;
+}
+
+/** The content of an element that turned out to need no line of its own. */
+function* lifted(...parts: Iterable<Line>[]): Lines {
+  for (const line of joined(...parts)) {
+    line.depth--;
+    yield line;
+  }
+}
+
+/** The text and the controls of a part that is nested too deeply to be walked by recursion. */
+function* flattened(root: Element, depth: number): Lines {
+  for (const part of flatParts(root)) {
+    yield typeof part === "string" ? textLine(root, depth, part) : describe(part, roleOf(part), true, depth);
+  }
+}
+
+function isEmptyCells({ role, name }: Line): boolean {
+  return !role && /^_( \| _)*$/.test(name);
 }
 
 function isListed(control: Element): boolean {
-  return control.checkVisibility({ visibilityProperty: true }) && !isExcludedByAria(control);
-}
-
-function meritsLine(element: Element, role: string): boolean {
-  if (role === "generic") return false;
-  return STRUCTURE.has(role) || (WORTH_A_NAME.has(role) && oneLine(nameOf(element)) !== "");
-}
-
-function repeats(outer: Line, inner: Line): boolean {
-  if (!NAMED_BY_CONTENT.has(outer.role)) return !inner.role && inner.name === outer.name;
-  const squeezed = (text: string): string => text.replaceAll(" ", "").toLowerCase();
-  return squeezed(outer.name).includes(squeezed(inner.name));
-}
-
-export function describe(element: Element, role: string, actionable: boolean, depth = 0): Line {
-  const name = oneLine(nameOf(element));
-  const surface = role === "textbox" ? editorSurface(element) : undefined;
-  const meaningful = CONTROL_ROLES.has(role) || STRUCTURE.has(role) || WORTH_A_NAME.has(role) || role === "gridcell";
-  return {
-    depth,
-    owner: element,
-    role: meaningful || !actionable ? role : "clickable",
-    name,
-    // What a code editor keeps in its input is a scrap of its text, and differs between browsers.
-    states: surface ? ` shows=${quote(drawnText(surface))}` : statesOf(element, role, name, actionable),
-    actionable,
-  };
-}
-
-function withHint(line: Line): Line {
-  const hint = line.actionable && !line.name ? hintFor(line.owner) : "";
-  return hint ? { ...line, states: `${line.states} hint=${quote(hint)}` } : line;
+  return control.checkVisibility({ visibilityProperty: true }) && !isLeftOut(control, viewOf(control), false);
 }

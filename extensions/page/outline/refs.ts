@@ -1,7 +1,8 @@
 import { staleRef } from "../../shared/ref-errors.ts";
+import { CONTROL_ROLES } from "../../shared/role-names.ts";
 import { oneLine } from "../../shared/text.ts";
 import { nameOf } from "../semantics/names.ts";
-import { CONTROL_ROLES, roleOf } from "../semantics/roles.ts";
+import { roleOf } from "../semantics/roles.ts";
 import { leadingText, rowLead } from "../semantics/rows.ts";
 
 export interface Lease {

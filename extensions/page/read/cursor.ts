@@ -1,4 +1,5 @@
 // Hands out a document's output piece by piece. The background joins the pieces of all frames into pages.
+import type { Gap } from "../../shared/gaps.ts";
 import { LostPlace } from "../dom/flow.ts";
 
 /** A place where another frame's output belongs. */
@@ -7,10 +8,11 @@ export interface FramePlace {
   depth: number;
 }
 
-export type Output = Iterable<string | FramePlace, undefined>;
+export type Output = Iterable<string | FramePlace | Gap, undefined>;
 
 export interface Piece {
   lines: string[];
+  gaps: Gap[];
   /** The frame that comes after these lines. */
   frame?: FramePlace;
   state: "more" | "done" | "lost";
@@ -20,7 +22,7 @@ export interface Piece {
 const KEPT = 4;
 
 export class Cursors {
-  private readonly open = new Map<number, Iterator<string | FramePlace>>();
+  private readonly open = new Map<number, Iterator<string | FramePlace | Gap>>();
   private last = 0;
 
   add(output: Output): number {
@@ -33,18 +35,21 @@ export class Cursors {
   pull(id: number, size: number): Piece {
     const output = this.open.get(id);
     const lines: string[] = [];
-    if (!output) return { lines, state: "lost" };
+    const gaps: Gap[] = [];
+    if (!output) return { lines, gaps, state: "lost" };
     try {
       for (let length = 0; length <= size; ) {
         const { done, value } = output.next();
-        if (done) return { lines, state: "done" };
-        if (typeof value !== "string") return { lines, frame: value, state: "more" };
-        lines.push(value);
-        length += value.length + 1;
+        if (done) return { lines, gaps, state: "done" };
+        if (typeof value === "string") {
+          lines.push(value);
+          length += value.length + 1;
+        } else if ("token" in value) return { lines, gaps, frame: value, state: "more" };
+        else gaps.push(value);
       }
-      return { lines, state: "more" };
+      return { lines, gaps, state: "more" };
     } catch (error) {
-      if (error instanceof LostPlace) return { lines, state: "lost" };
+      if (error instanceof LostPlace) return { lines, gaps, state: "lost" };
       throw error;
     }
   }

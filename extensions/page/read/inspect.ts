@@ -1,15 +1,20 @@
 import type { GetArgs, IsArgs } from "../../protocol.gen.ts";
 import { Failure } from "../../shared/failure.ts";
+import type { Gap } from "../../shared/gaps.ts";
 import { MASK } from "../../shared/masker.ts";
 import { words } from "../../shared/text.ts";
 import { is, withoutLayer } from "../dom/tree.ts";
 import { isPresented, isRendered, isVisible } from "../dom/visibility.ts";
 import { textIn } from "../input/text-entry.ts";
 import { mention } from "../locate/locate.ts";
+import { drawnText } from "../semantics/editor-text.ts";
+import { editorSurface, editorSurfaces } from "../semantics/editors.ts";
 import { nameOf } from "../semantics/names.ts";
 import { roleOf } from "../semantics/roles.ts";
 import { isSecret, masker, shownValue } from "../semantics/secrets.ts";
 import { checkedState, currentValue, isDisabled, isReadOnly, takesText } from "../semantics/states.ts";
+import { isUnseen, viewOf } from "../semantics/view.ts";
+import { holdsVirtual, PARTLY_DRAWN } from "../semantics/virtual.ts";
 import { plainText } from "./prose.ts";
 
 export type Property = Exclude<GetArgs["property"], "count" | "title" | "url">;
@@ -26,11 +31,24 @@ export function propertyOf(element: Element, property: Property, attribute?: str
   return typeof value === "string" ? masker.mask(value) : value;
 }
 
+/** What a property of the element leaves out. */
+export function gapIn(element: Element, property: Property): Gap | undefined {
+  if (property !== "value" && property !== "text") return undefined;
+  const surface =
+    editorSurface(element) ??
+    editorSurfaces()
+      .values()
+      .find((each) => element.contains(each));
+  if (surface) return drawnText(surface).isWhole ? undefined : PARTLY_DRAWN;
+  return holdsVirtual(element) ? PARTLY_DRAWN : undefined;
+}
+
 function read(element: Element, property: Property, attribute = ""): PropertyValue {
   switch (property) {
     case "text":
       if (is(element, "select")) return [...element.options].map((option) => option.label).join("\n");
-      return isRendered(element) ? plainText(element) : shownValue(element, element.textContent ?? "");
+      if (is(element, "input") && element.list) return [...element.list.options].map(({ value }) => value).join("\n");
+      return isRendered(element) ? plainText(element, "marked") : shownValue(element, element.textContent ?? "");
     case "html":
       return maskedHtml(element);
     case "value":
@@ -79,7 +97,7 @@ function maskedHtml(element: Element): string {
 export function stateOf(element: Element, property: IsArgs["property"]): boolean {
   switch (property) {
     case "visible":
-      return isVisible(element);
+      return isVisible(element) && !isUnseen(viewOf(element));
     case "enabled":
       return !isDisabled(element);
     case "checked":

@@ -1,17 +1,18 @@
-import type { PageItem, PageStateResult, PageTable } from "../../protocol.gen.ts";
+import type { Lacking, PageItem, PageStateResult, PageTable } from "../../protocol.gen.ts";
+import type { Gap } from "../../shared/gaps.ts";
+import { CONTROL_ROLES, LANDMARK_ROLES } from "../../shared/role-names.ts";
 import { oneLine } from "../../shared/text.ts";
 import type { ChangeTracker } from "../changes/change-tracker.ts";
 import { is } from "../dom/tree.ts";
-import { isVisible } from "../dom/visibility.ts";
 import { type Line, refFor } from "../outline/line.ts";
 import type { Refs } from "../outline/refs.ts";
-import { CONTROL_ROLES, LANDMARK_ROLES } from "../semantics/roles.ts";
 import { masker, shownValue } from "../semantics/secrets.ts";
 import { CHECKABLE_ROLES, checkedState, currentValue, headingLevel, isDisabled } from "../semantics/states.ts";
-import { plainText } from "./prose.ts";
+import { pageLines } from "./page-lines.ts";
+import { tableRows } from "./table-data.ts";
 
-export type Inventory = Omit<PageStateResult, "url" | "title">;
-type ListName = Exclude<keyof Inventory, "tables" | "complete">;
+export type Inventory = Omit<PageStateResult, "url" | "title" | keyof Lacking> & { gaps: Gap[] };
+type ListName = Exclude<keyof Inventory, "tables" | "complete" | "gaps">;
 
 /** The most items in a list, and rows in all tables. */
 const INVENTORY_LIMIT = 300;
@@ -35,13 +36,15 @@ export function takeInventory(tracker: ChangeTracker, refs: Refs): Inventory {
     images: [],
     tables: [],
     complete: true,
+    gaps: [],
   };
   let rowsLeft = INVENTORY_LIMIT;
-  for (const line of tracker.outline(document.documentElement)) {
+  for (const line of pageLines(tracker)) {
+    if (line.gap) inventory.gaps.push(line.gap);
     const list = listFor(line);
     if (list && inventory[list].length >= INVENTORY_LIMIT) inventory.complete = false;
     else if (list) inventory[list].push(itemFor(line, list, refs));
-    else if (/^(table|grid|treegrid)$/.test(line.role)) {
+    else if (/^(table|grid|treegrid)$/.test(line.role) && !line.invisible) {
       const table = tableOf(line, rowsLeft + 1);
       if (table.rows.length > rowsLeft) {
         table.rows.pop();
@@ -67,15 +70,17 @@ function itemFor(line: Line, list: ListName, refs: Refs): PageItem {
     type: is(owner, "input") ? owner.type : undefined,
     value: value && masker.mask(shownValue(owner, value)),
     checked: CHECKABLE_ROLES.has(role) ? checkedState(owner) === true : undefined,
+    invisible: line.invisible || undefined,
     disabled: (line.actionable && isDisabled(owner)) || undefined,
   };
 }
 
 function tableOf({ owner, name }: Line, limit: number): PageTable {
-  const rows = is(owner, "table") ? owner.rows : owner.querySelectorAll('[role="row"]');
-  const cellsOf = (row: Element): string[] => [...row.children].map((cell) => oneLine(plainText(cell)));
   return {
     name: name || undefined,
-    rows: Iterator.from<Element>(rows).filter(isVisible).take(limit).map(cellsOf).toArray(),
+    rows: tableRows(owner)
+      .take(limit)
+      .map((row) => row.map(oneLine))
+      .toArray(),
   };
 }

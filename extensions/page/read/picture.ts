@@ -4,10 +4,12 @@ import type { Box } from "../../shared/geometry.ts";
 import type { ChangeTracker } from "../changes/change-tracker.ts";
 import { frameToken } from "../dom/frames.ts";
 import { labelsOf } from "../dom/labels.ts";
+import { rootElement } from "../dom/tree.ts";
 import { boxesOf } from "../dom/visibility.ts";
 import { refFor, spell } from "../outline/line.ts";
 import type { Refs } from "../outline/refs.ts";
 import { isOnScreen, onScreenOnly } from "../outline/viewport.ts";
+import { pageLines } from "./page-lines.ts";
 
 export interface Geometry {
   /** The part of the document that is on screen. */
@@ -26,7 +28,7 @@ export interface Label {
 const LABEL_LIMIT = 500;
 
 export function geometry(): Geometry {
-  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+  const { scrollWidth = 0, scrollHeight = 0 } = document.scrollingElement ?? rootElement() ?? {};
   return {
     view: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight },
     width: Math.max(scrollWidth, innerWidth),
@@ -51,7 +53,7 @@ export function boxAround(element: Element): Box | undefined {
 /** Resolves when fonts and the images that will be in the picture have loaded or failed. */
 export async function contentLoaded(wholePage: boolean): Promise<void> {
   const pending = [...document.images].filter(
-    (image) => !image.complete && (wholePage ? image.loading !== "lazy" : isOnScreen(image) || image.width === 0),
+    (image) => !image.complete && (wholePage || isOnScreen(image) || image.width === 0),
   );
   const loaded = (image: HTMLImageElement): Promise<unknown> =>
     new Promise((resolve) => {
@@ -68,15 +70,16 @@ export function labelsFor(
   wholePage: boolean,
   tracker: ChangeTracker,
   refs: Refs,
+  unrolled: (element: Element, box: Box) => Box,
 ): { labels: Label[]; frames: number[] } {
   const labels: Label[] = [];
   const frames: number[] = [];
-  for (const line of tracker.outline(document.documentElement, wholePage ? {} : onScreenOnly())) {
+  for (const line of pageLines(tracker, undefined, wholePage ? {} : onScreenOnly())) {
     if (labels.length >= LABEL_LIMIT) break;
     if (line.role === "iframe") frames.push(frameToken(line.owner));
-    const box = line.actionable && boxAround(line.owner);
+    const box = line.actionable && !line.invisible && boxAround(line.owner);
     const ref = box && refFor(line, refs);
-    if (box && ref) labels.push({ ref, line: spell(line, ref), box });
+    if (box && ref) labels.push({ ref, line: spell(line, ref), box: unrolled(line.owner, box) });
   }
   return { labels, frames };
 }

@@ -1,17 +1,31 @@
 // The page as a reader sees it: plain text or Markdown.
 
+import type { Gap } from "../../shared/gaps.ts";
+import { sizeOf } from "../../shared/geometry.ts";
+import { CELL_ROLES } from "../../shared/role-names.ts";
 import { oneLine, words } from "../../shared/text.ts";
-import { Run, renderedChildren } from "../dom/flow.ts";
+import { breaksLine, renderedChildren } from "../dom/flow.ts";
 import { frameToken } from "../dom/frames.ts";
 import { Style } from "../dom/style.ts";
-import { is, isElement, isFrame, isText, shadowOf } from "../dom/tree.ts";
-import { hidesSubtree, isInline, isRendered } from "../dom/visibility.ts";
-import { CELL_ROLES, roleOf } from "../semantics/roles.ts";
+import { is, isElement, isFrame, isText, parentOf, shadowOf } from "../dom/tree.ts";
+import { hidesSubtree, isRendered } from "../dom/visibility.ts";
+import { pictureKind } from "../outline/describe.ts";
+import { DEEPEST, flatParts } from "../semantics/deep.ts";
+import { drawnText } from "../semantics/editor-text.ts";
+import { editorSurfaces } from "../semantics/editors.ts";
+import { BEHIND_DIALOG, openModal, partsInFront } from "../semantics/modal.ts";
+import { nameOf } from "../semantics/names.ts";
+import { roleOf } from "../semantics/roles.ts";
+import { markedInvisible, Run, type TextLine, type Unseen } from "../semantics/run.ts";
 import { masker, shownValue } from "../semantics/secrets.ts";
 import { currentValue, headingLevel } from "../semantics/states.ts";
+import { TABLES } from "../semantics/tables.ts";
+import { isUnseen, type View, viewOf, viewWithin } from "../semantics/view.ts";
+import { isPartOfVirtual, lacksItems, PARTLY_DRAWN } from "../semantics/virtual.ts";
 import type { FramePlace, Output } from "./cursor.ts";
+import { sourceLines } from "./source.ts";
 
-type Pieces = Generator<string | FramePlace, undefined>;
+type Pieces = Generator<string | FramePlace | Gap, undefined>;
 
 /** What stands before the lines of a block: a list marker on the first, then its indentation. */
 interface Margin {
@@ -26,17 +40,36 @@ interface Context {
   /** Inside a list or a table, whose items have no blank line between them. */
   readonly tight: boolean;
   readonly verbatim: boolean;
-  /** The cells met so far in a row. */
-  readonly row?: { cells: number };
+  readonly inRow: boolean;
+  readonly view: View;
+  readonly nesting: number;
 }
 
 const NO_TEXT_INSIDE = words("audio canvas embed object video meter progress");
 const EMPHASIS = new Map(Object.entries({ b: "**", strong: "**", em: "*", code: "`", del: "~~", s: "~~" }));
 
-export function* proseOf(root: Element, markdown: boolean): Output {
+/** A whole document, or one element. */
+export function* pageProse(scope: Element | undefined, markdown: boolean): Output {
+  const source = scope ? undefined : sourceLines();
+  for (const line of source ?? []) yield masker.mask(line).toWellFormed();
+  if (source) return;
+  if (scope ? isPartOfVirtual(scope) : openModal()) yield scope ? PARTLY_DRAWN : BEHIND_DIALOG;
+  for (const part of scope ? [scope] : partsInFront()) yield* proseOf(part, markdown, "marked");
+}
+
+function* proseOf(root: Element, markdown: boolean, unseen: Unseen): Pieces {
   if (!isRendered(root)) return;
-  const context = { margin: { first: "", rest: "" }, flat: false, tight: false, verbatim: false };
-  const prose = new Prose(markdown);
+  const margin = { first: "", rest: "" };
+  const context = {
+    margin,
+    flat: false,
+    tight: false,
+    verbatim: false,
+    inRow: false,
+    view: viewOf(parentOf(root)),
+    nesting: 0,
+  };
+  const prose = new Prose(markdown, unseen);
   const run = new Run(root, 0);
   // Blank lines are held back until text follows, so there is none at either end and never two.
   let gap: boolean | undefined;
@@ -46,54 +79,75 @@ export function* proseOf(root: Element, markdown: boolean): Output {
         if (gap === false) gap = true;
         continue;
       }
-      if (gap) yield "";
-      gap = false;
+      if (typeof piece === "string" || "token" in piece) {
+        if (gap) yield "";
+        gap = false;
+      }
       yield typeof piece === "string" ? masker.mask(piece).toWellFormed() : piece;
     }
   }
 }
 
-export function plainText(root: Element): string {
-  return [...proseOf(root, false)].filter((piece) => typeof piece === "string").join("\n");
+export function plainText(root: Element, unseen: Unseen): string {
+  return [...proseOf(root, false, unseen)].filter((piece) => typeof piece === "string").join("\n");
 }
 
 function* flush(run: Run, { margin }: Context): Pieces {
   for (const line of run.take()) {
-    yield margin.first + line;
+    yield margin.first + spelled(line);
     margin.first = margin.rest;
   }
+}
+
+function spelled({ text, invisible }: TextLine): string {
+  return invisible ? markedInvisible(text) : text;
 }
 
 class Prose {
   private readonly headedTables = new WeakSet<Element>();
   private readonly itemCounts = new WeakMap<Element, number>();
 
-  constructor(private readonly markdown: boolean) {}
+  constructor(
+    private readonly markdown: boolean,
+    private readonly unseen: Unseen,
+  ) {}
 
-  *element(element: Element, run: Run, context: Context): Pieces {
+  *element(element: Element, run: Run, outer: Context): Pieces {
     const style = new Style(element);
     const { display } = style;
-    if (hidesSubtree(element, style.computed, display) || NO_TEXT_INSIDE.has(element.localName)) return;
+    if (hidesSubtree(element, style.computed, display)) return;
+    const view = viewWithin(outer.view, element, style);
+    const context = { ...outer, view, nesting: outer.nesting + 1 };
+    const add = (text: string): void => run.add(text, { element, style, view }, context.flat, this.unseen);
     const role = roleOf(element);
     const marks = this.markdown && !context.verbatim;
     const wrap = marks ? wrapperFor(element, role) : undefined;
-    const own = ownText(element, marks);
-    const breaks = !context.flat && (!isInline(display) || is(element, "br") || isFrame(element));
+    const own = ownText(element, marks, context.inRow);
+    const surface = editorSurfaces().has(element) ? drawnText(element) : undefined;
+    const breaks = !context.flat && (breaksLine(element, display) || is(element, "br") || isFrame(element));
     if (breaks) yield* flush(run, context);
-    else if (context.row && CELL_ROLES.has(role)) {
-      run.cell();
-      context.row.cells++;
-    } else if (display !== "inline" || is(element, "br")) run.space();
+    else if (context.inRow && CELL_ROLES.has(role)) run.beginCell(element);
+    else if (display !== "inline" || is(element, "br") || breaksLine(element, display)) run.space();
+    if (surface ? !surface.isWhole : lacksItems(element, role)) yield PARTLY_DRAWN;
 
     if (isFrame(element)) {
-      if (style.visible) yield { token: frameToken(element), depth: 0 };
-    } else if (own !== undefined) run.add(` ${own} `, style, context.flat);
+      if (style.visible && !isUnseen(view) && sizeOf(element.getBoundingClientRect()) > 4)
+        yield { token: frameToken(element), depth: 0 };
+    } else if (surface) {
+      if (!isUnseen(view)) yield* surface.text.split("\n");
+    } else if (context.nesting > DEEPEST) {
+      for (const part of flatParts(element)) add(` ${typeof part === "string" ? part : nameOf(part)} `);
+    } else if (NO_TEXT_INSIDE.has(element.localName)) {
+      const picture = this.unseen === "marked" && pictureKind(element);
+      if (picture) add(` [${picture}: take a screenshot to see it] `);
+    } else if (own !== undefined) add(` ${own} `);
     else if (wrap) {
       const inner = new Run(element, 0);
       yield* this.children(element, style, inner, { ...context, flat: true, verbatim: is(element, "code") });
       const edges = element.textContent ?? "";
-      const text = inner.take()[0];
-      if (text) run.add(`${/^\s/.test(edges) ? " " : ""}${wrap(text)}${/\s$/.test(edges) ? " " : ""}`, style, true);
+      const [line] = inner.take();
+      const text = line && spelled({ ...line, text: wrap(line.text) });
+      if (text) run.append(`${/^\s/.test(edges) ? " " : ""}${text}${/\s$/.test(edges) ? " " : ""}`);
     } else if (breaks) yield* this.block(element, style, role, context);
     else yield* this.children(element, style, run, context);
 
@@ -105,7 +159,13 @@ class Prose {
     const escapes = this.markdown && !context.verbatim;
     for (const child of renderedChildren(element, style, shadowOf(element))) {
       if (isElement(child)) yield* this.element(child, run, context);
-      else if (isText(child)) run.add(escapes ? escaped(child.data, context) : child.data, style, context.flat);
+      else if (isText(child))
+        run.add(
+          escapes ? escaped(child.data) : child.data,
+          { element, style, view: context.view },
+          context.flat,
+          this.unseen,
+        );
     }
   }
 
@@ -154,22 +214,21 @@ class Prose {
   }
 
   private *row(element: Element, style: Style, outer: Context): Pieces {
-    const row = { cells: 0 };
     const run = new Run(element, 0);
-    yield* this.children(element, style, run, { ...outer, flat: true, row });
-    const [text] = run.take();
-    if (!text) return;
+    yield* this.children(element, style, run, { ...outer, flat: true, inRow: true });
+    const [line] = run.take();
+    if (!line) return;
+    const text = spelled(line);
     yield this.markdown ? `${outer.margin.rest}| ${text} |` : text;
-    const table = element.closest('table, [role="table"], [role="grid"]') ?? element;
+    const table = element.closest(TABLES) ?? element;
     if (!this.markdown || this.headedTables.has(table)) return;
     this.headedTables.add(table);
-    yield `${outer.margin.rest}|${" --- |".repeat(row.cells || 1)}`;
+    yield `${outer.margin.rest}|${" --- |".repeat(run.cells || 1)}`;
   }
 }
 
-function escaped(text: string, { row }: Context): string {
-  const safe = text.replace(/[`*]|\](?=\()|(?<=^\s*)[#>](?= )/g, "\\$&");
-  return row ? safe.replaceAll("|", "\\|") : safe;
+function escaped(text: string): string {
+  return text.replace(/[`*]|\](?=\()|(?<=^\s*)[#>](?= )/g, "\\$&");
 }
 
 function wrapperFor(element: Element, role: string): ((text: string) => string) | undefined {
@@ -185,10 +244,14 @@ function address(url: string): string {
 }
 
 /** The text that an element shows in place of children. */
-function ownText(element: Element, markdown: boolean): string | undefined {
+function ownText(element: Element, markdown: boolean, inRow: boolean): string | undefined {
   if (is(element, "img")) {
     const alt = oneLine(element.alt);
-    return markdown && alt ? `![${alt}](${element.src.startsWith("data:") ? "" : address(element.src)})` : "";
+    return markdown && alt
+      ? `![${alt}](${element.src.startsWith("data:") ? "" : address(element.src)})`
+      : inRow
+        ? alt
+        : "";
   }
   if (is(element, "input") && ["button", "submit", "reset"].includes(element.type)) return element.value;
   if (!is(element, "input") && !is(element, "textarea") && !is(element, "select")) return undefined;

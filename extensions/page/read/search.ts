@@ -1,38 +1,32 @@
-import { Failure, messageOf } from "../../shared/failure.ts";
-import { escapeRegExp, oneLine, wholeCharacters } from "../../shared/text.ts";
+import { aroundMatch } from "../../shared/page-text.ts";
 import type { ChangeTracker } from "../changes/change-tracker.ts";
 import { frameToken } from "../dom/frames.ts";
 import { type Line, show, spell } from "../outline/line.ts";
 import type { Refs } from "../outline/refs.ts";
 import { masker } from "../semantics/secrets.ts";
 import type { Output } from "./cursor.ts";
+import { isSilent, pageLines } from "./page-lines.ts";
 
-const CONTEXT = 150;
 /** A match in a row brings the rest of the row, unless that is longer than this. */
 const ROW_LINES = 12;
-
-export function searchPattern(query: string, regex: boolean): RegExp {
-  try {
-    return new RegExp(regex ? query : escapeRegExp(oneLine(query)), "i");
-  } catch (error) {
-    throw new Failure("invalid_args", messageOf(error), "fix the expression, or leave regex out");
-  }
-}
 
 /** The matching lines, one output item a match. */
 export function* matchesOf(pattern: RegExp, tracker: ChangeTracker, refs: Refs): Output {
   // Lines are tested as they would be shown, so that a search cannot probe a masked value.
   const matches = (line: Line): boolean => {
+    if (line.role === "…" || isSilent(line)) return false;
     const text = spell(line);
     return (
       pattern.test(text) ||
       (line.role !== "" && pattern.test(masker.mask(line.name))) ||
-      (text.includes("\\") && pattern.test(unquoted(text)))
+      (text.includes("\\") && pattern.test(unquoted(text).replaceAll("\\|", "|")))
     );
   };
-  for (const lines of byRow(tracker.outline(document.documentElement))) {
+  for (const lines of byRow(pageLines(tracker))) {
+    for (const { gap } of lines) if (gap) yield gap;
     if (lines.some(matches)) yield lines.map((line) => show(around(line, pattern), refs)).join("\n  ");
-    for (const line of lines) if (line.role === "iframe") yield { token: frameToken(line.owner), depth: 0 };
+    for (const line of lines)
+      if (line.role === "iframe" && !line.invisible) yield { token: frameToken(line.owner), depth: 0 };
   }
 }
 
@@ -54,10 +48,5 @@ function* byRow(lines: Iterable<Line>): Generator<Line[], undefined> {
 }
 
 function around(line: Line, pattern: RegExp): Line {
-  const text = line.name;
-  if (line.role || text.length <= CONTEXT * 3) return line;
-  const at = Math.max(0, text.search(pattern));
-  const start = wholeCharacters(text, Math.max(0, at - CONTEXT));
-  const end = wholeCharacters(text, at + CONTEXT * 2);
-  return { ...line, name: `${start ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""}` };
+  return line.role ? line : { ...line, name: aroundMatch(line.name, pattern) };
 }

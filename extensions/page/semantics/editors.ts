@@ -1,5 +1,6 @@
 // Code editors draw their own text and take input through a hidden field, whose value is not their content.
 
+import { onceATurn } from "../dom/memo.ts";
 import { platform } from "../dom/platform.ts";
 import { focusedElement, hasEditContext, is, lineage } from "../dom/tree.ts";
 
@@ -24,26 +25,13 @@ export function editorSurface(element: Element): Element | undefined {
     .find((at) => !isSliver(at));
 }
 
-/** The lines that the editor has drawn, top to bottom. It reuses their elements, so document order means nothing. */
-export function drawnText(surface: Element): string {
-  const pieces: { top: number; left: number; right: number; text: string }[] = [];
-  const walker = document.createTreeWalker(surface, NodeFilter.SHOW_TEXT);
-  const range = new Range();
-  while (walker.nextNode()) {
-    range.selectNodeContents(walker.currentNode);
-    const { top, left, right } = range.getBoundingClientRect();
-    const shows =
-      right > left &&
-      walker.currentNode.parentElement?.checkVisibility({ visibilityProperty: true, opacityProperty: true });
-    if (shows) pieces.push({ top: Math.round(top / 4), left, right, text: walker.currentNode.nodeValue ?? "" });
-  }
-  pieces.sort((a, b) => a.top - b.top || a.left - b.left);
-  const joined = pieces.map(({ top, left, text }, index) => {
-    const before = pieces[index - 1];
-    return (!before ? "" : before.top !== top ? "\n" : left > before.right + 2 ? " " : "") + text;
-  });
-  return joined.join("").replaceAll("\u00a0", " ");
-}
+/** The boxes in which this document's editors show their text. */
+export const editorSurfaces = onceATurn(
+  () =>
+    new Set(
+      [...document.querySelectorAll('textarea, [role="textbox"]')].flatMap((input) => editorSurface(input) ?? []),
+    ),
+);
 
 /** Whether the element is part of what an editor draws. */
 export function editorAround(element: Element): boolean {

@@ -1,7 +1,7 @@
 // Accessible names, by accname 1.2 and HTML-AAM. Step numbers are accname's.
 
 import { labelsOf } from "../dom/labels.ts";
-import { childrenOf, is, isElement, isText, lineage, referenced } from "../dom/tree.ts";
+import { childrenOf, is, isElement, isSvg, isText, lineage, referenced } from "../dom/tree.ts";
 import { NEVER_SHOWN } from "../dom/visibility.ts";
 import { pseudoText } from "./pseudo-text.ts";
 import { NAMED_BY_CONTENT, roleOf } from "./roles.ts";
@@ -60,7 +60,8 @@ function alternative(element: Element, traversal: Traversal, nested: boolean): s
   if (label && !isBlank(label) && !is(element, "slot")) return label; // 2D
   const native = role === "none" && !nested ? "" : hostLanguageName(element, traversal);
   if (!isBlank(native)) return native;
-  const byContent = (nested || NAMED_BY_CONTENT.has(role)) && !is(element, "select") && !is(element, "textarea");
+  // What CSS draws in an input is its look, such as the tick of a checkbox that is not checked.
+  const byContent = (nested || NAMED_BY_CONTENT.has(role)) && !element.matches("input, select, textarea");
   const content = byContent ? contentOf(element, traversal) : "";
   if (!isBlank(content)) return content;
   // 2I
@@ -118,7 +119,7 @@ function hostLanguageName(element: Element, traversal: Traversal): string {
   if (is(element, "input")) return buttonCaption(element);
   if (is(element, "img") || is(element, "area")) return element.alt;
   if (is(element, "optgroup") || is(element, "option")) return element.getAttribute("label") ?? "";
-  if (element.namespaceURI === "http://www.w3.org/2000/svg") {
+  if (isSvg(element)) {
     return element.querySelector(":scope > title")?.textContent ?? "";
   }
   const tag = CAPTIONS.get(element.localName);
@@ -147,13 +148,13 @@ function buttonCaption(input: HTMLInputElement): string {
 function contentOf(element: Element, traversal: Traversal): string {
   const style = getComputedStyle(element);
   const shows = traversal.includesHidden || style.visibility === "visible";
-  let text = shows ? pseudoText(element, "::before") : "";
+  let text = shows ? pseudoText(element, "::before", traversal.includesHidden) : "";
   const owned = referenced(element, "aria-owns");
   for (const child of owned.length ? [...childrenOf(element), ...owned] : childrenOf(element)) {
     if (isText(child)) text += shows ? transformed(child.data, style.textTransform) : "";
     else if (isElement(child)) text += childText(child, traversal);
   }
-  return text + (shows ? pseudoText(element, "::after") : "");
+  return text + (shows ? pseudoText(element, "::after", traversal.includesHidden) : "");
 }
 
 function childText(child: Element, traversal: Traversal): string {

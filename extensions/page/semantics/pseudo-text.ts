@@ -4,10 +4,11 @@ type Pseudo = "::before" | "::after";
 
 const TOKENS = /"((?:\\.|[^"\\])*)"|([\w-]+)\(((?:"(?:\\.|[^"\\])*"|[^)"])*)\)|\//gs;
 
-export function pseudoText(element: Element, pseudo: Pseudo): string {
+export function pseudoText(element: Element, pseudo: Pseudo, includesHidden: boolean): string {
   const style = getComputedStyle(element, pseudo);
   const { content } = style;
   if (content === "none" || content === "normal" || style.display === "none") return "";
+  if (!includesHidden && (style.visibility !== "visible" || style.opacity === "0")) return "";
   let text = "";
   let isAlternative = false;
   for (const [token, literal, functionName, parameters = ""] of content.matchAll(TOKENS)) {

@@ -1,21 +1,7 @@
 // Roles, by WAI-ARIA 1.2 and HTML-AAM.
+import { ALL_ROLES, CONTROL_ROLES } from "../../shared/role-names.ts";
 import { words } from "../../shared/text.ts";
 import { is, lineage, parentOf } from "../dom/tree.ts";
-
-export const CONTROL_ROLES = words(`button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio
-  option radio searchbox slider spinbutton switch tab textbox treeitem`);
-
-export const CELL_ROLES = words("cell columnheader gridcell rowheader");
-export const LANDMARK_ROLES = words("banner complementary contentinfo form main navigation region search");
-
-export const ALL_ROLES: ReadonlySet<string> = new Set([
-  ...CONTROL_ROLES,
-  ...LANDMARK_ROLES,
-  ...words(`alert alertdialog application article blockquote caption cell code columnheader definition deletion dialog
-    directory document emphasis feed figure generic grid gridcell group heading img insertion list listitem log mark
-    marquee math menu menubar meter none note paragraph progressbar radiogroup row rowgroup rowheader scrollbar
-    separator status strong subscript superscript table tablist tabpanel term time timer toolbar tooltip tree treegrid`),
-]);
 
 export const NAMED_BY_CONTENT = words(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
   menuitemradio option radio row rowheader switch tab tooltip treeitem`);
@@ -34,7 +20,7 @@ const BY_TAG = table(`article:article aside:complementary blockquote:blockquote 
   form:form h1:heading h2:heading h3:heading h4:heading h5:heading h6:heading hr:separator ins:insertion li:listitem
   main:main mark:mark math:math menu:list meter:meter nav:navigation ol:list optgroup:group option:option output:status
   p:paragraph progress:progressbar search:search strong:strong sub:subscript sup:superscript table:table tbody:rowgroup
-  td:cell textarea:textbox tfoot:rowgroup thead:rowgroup time:time tr:row ul:list iframe:iframe frame:iframe`);
+  textarea:textbox tfoot:rowgroup thead:rowgroup time:time tr:row ul:list iframe:iframe frame:iframe`);
 
 const BY_INPUT_TYPE = table(`button:button checkbox:checkbox file:button image:button number:spinbutton radio:radio
   range:slider reset:button search:searchbox submit:button hidden:none`);
@@ -86,6 +72,8 @@ function implicitRole(element: Element): string {
       return is(element.parentNode, "details") ? "button" : "generic";
     case "section":
       return hasAuthorName(element) || element.hasAttribute("title") ? "region" : "generic";
+    case "td":
+      return /^(tree)?grid$/.test(element.closest("table")?.getAttribute("role") ?? "") ? "gridcell" : "cell";
     case "th":
       return /^row/i.test(element.getAttribute("scope") ?? "") ? "rowheader" : "columnheader";
     case "header":

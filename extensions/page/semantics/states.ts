@@ -1,8 +1,10 @@
 // What a control's line says after its name.
 
 import { MASK } from "../../shared/masker.ts";
-import { abridge, oneLine, quote, words } from "../../shared/text.ts";
-import { hasEditContext, is } from "../dom/tree.ts";
+import { oneLine, quote, words } from "../../shared/text.ts";
+import { onceATurn } from "../dom/memo.ts";
+import { focusedElement, hasEditContext, is, referenced } from "../dom/tree.ts";
+import { showsTick } from "./icons.ts";
 import { isEditingHost } from "./roles.ts";
 import { isSecret } from "./secrets.ts";
 
@@ -80,6 +82,59 @@ export function headingLevel(element: Element): number {
   return Number(element.getAttribute("aria-level") ?? /^h(\d)$/.exec(element.localName)?.[1] ?? 2);
 }
 
+/** What a datalist offers for the text that its field holds now. */
+export function suggestionsFor(element: Element): string[] {
+  if (!is(element, "input") || !element.list) return [];
+  const typed = element.value.toLowerCase();
+  const fits = ({ value, label, disabled }: HTMLOptionElement): boolean =>
+    !disabled && value !== "" && `${value} ${label}`.toLowerCase().includes(typed);
+  return [...element.list.options].filter(fits).map(({ value }) => value);
+}
+
+const SHOWN_SUGGESTIONS = 8;
+
+function suggestionsShown(element: Element): string[] {
+  const all = suggestionsFor(element);
+  if (!all.length) return [];
+  const rest = all.length > SHOWN_SUGGESTIONS ? `, and ${all.length - SHOWN_SUGGESTIONS} more` : "";
+  return [`suggests=[${all.slice(0, SHOWN_SUGGESTIONS).map(quote).join(", ")}${rest}]`];
+}
+
+function rangeOf(element: Element, role: string): string[] {
+  if (role !== "slider" && role !== "spinbutton") return [];
+  return (["min", "max"] as const).flatMap((end) => {
+    const given = element.getAttribute(`aria-value${end}`) ?? element.getAttribute(end);
+    const value = Number.parseFloat(given ?? (role === "slider" ? { min: "0", max: "100" }[end] : ""));
+    return Math.abs(value) < Number.MAX_SAFE_INTEGER ? `${end}=${value}` : [];
+  });
+}
+
+const ITEM_ROLES = words("generic link listitem option menuitem tab treeitem");
+const CHOSEN_STATES = words("checked mixed pressed selected current");
+const CHOSEN_CLASS = /(^|\s|\sis-|^is-|[a-z]--?|_)(?<!not-|un-|non-|no-)(active|selected|highlighted|chosen)(\s|$)/;
+
+const activeOptions = onceATurn(() => {
+  const focused = focusedElement();
+  const owners = [
+    ...document.querySelectorAll('[aria-activedescendant][aria-expanded="true"]'),
+    ...(focused ? [focused] : []),
+  ];
+  return new Set(owners.flatMap((owner) => referenced(owner, "aria-activedescendant")));
+});
+
+/** The option that Enter would choose. */
+function isActiveOption(element: Element, role: string): boolean {
+  if (!/^(option|menuitem|treeitem|gridcell|row)/.test(role) || is(element, "option")) return false;
+  const hasFocus = /^(option|menuitem)/.test(role) && element === focusedElement();
+  return hasFocus || activeOptions().has(element) || element.hasAttribute("data-highlighted");
+}
+
+/** What a page shows of an item only by drawing it differently. */
+function drawnStates(item: Element): string[] {
+  if (item.firstElementChild && showsTick(item)) return ["ticked"];
+  return CHOSEN_CLASS.test(item.getAttribute("class") ?? "") ? ["highlighted"] : [];
+}
+
 export function statesOf(element: Element, role: string, name: string, actionable: boolean): string {
   const states: string[] = [];
   const aria = (state: string): string | null => element.getAttribute(`aria-${state}`);
@@ -93,6 +148,7 @@ export function statesOf(element: Element, role: string, name: string, actionabl
   else if (isField(element) && oneLine(element.placeholder) && oneLine(element.placeholder) !== name) {
     states.push(`placeholder=${quote(oneLine(element.placeholder))}`);
   }
+  states.push(...rangeOf(element, role), ...suggestionsShown(element));
   if (actionable) {
     const checked = checkedState(element);
     if (checked) states.push(checked === "mixed" ? checked : CHECKABLE_ROLES.has(role) ? "checked" : "pressed");
@@ -101,24 +157,13 @@ export function statesOf(element: Element, role: string, name: string, actionabl
     const expanded = is(details, "details") ? String(details.open) : aria("expanded");
     if (expanded === "true" || expanded === "false") states.push(expanded === "true" ? "expanded" : "collapsed");
     if (aria("current") && aria("current") !== "false") states.push("current");
+    if (isActiveOption(element, role)) states.push("highlighted");
+    else if (ITEM_ROLES.has(role) && !states.some((state) => CHOSEN_STATES.has(state)))
+      states.push(...drawnStates(element));
     if (element.hasAttribute("required") || aria("required") === "true") states.push("required");
     if (aria("invalid") === "true") states.push("invalid");
     if (isReadOnly(element)) states.push("readonly");
     if (isDisabled(element)) states.push("disabled");
   }
   return states.map((state) => ` ${state}`).join("");
-}
-
-const ICON_CLASS = /(?:^|\s)(?:fa|bi|icon|glyphicon|mdi|ion|ti|lucide)-(?!fw|solid|regular|brands|lg|sm|\dx)([\w-]+)/;
-
-/** A clue to the purpose of a control that has no name, from the author's markup. */
-export function hintFor(element: Element): string {
-  const icon = [element, element.firstElementChild]
-    .map((at) => ICON_CLASS.exec(at?.getAttribute("class") ?? "")?.[1])
-    .find(Boolean);
-  const href = element.getAttribute("href")?.replace(/^(#|javascript:.*)$/s, "");
-  return abridge(
-    oneLine(icon || href || element.getAttribute("name") || element.getAttribute("id") || element.classList[0] || ""),
-    40,
-  );
 }

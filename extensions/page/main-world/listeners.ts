@@ -1,44 +1,43 @@
-// `element.onclick = …` shows only in the page's own world, so a small script there answers for it.
+// Which elements listen for a press. That shows only in the page's own world, so the companion answers for it.
 
-const ASK = "omw:handlers?";
-const FOUND = "omw:handler";
+import { dispatchOn, listenOn } from "./natives.ts";
+import { PressListeners } from "./press-listeners.ts";
+
+const ASK = "omw:listeners?";
+const FOUND = "omw:listens";
 const SCANNED_TO = "omw:scanned-to";
 /** Up to this many elements are scanned in one go. */
 const BATCH = 400;
 
-/** Runs in the page's world. It scans the element asked about, and as many of its next siblings as fit, each whole. */
-export function answerHandlerQuestions(): void {
+/** An element's listeners by event type. */
+export type ListenerSource = (element: Element) => Record<string, { listener: unknown }[] | undefined>;
+
+/** Runs in the page's world. It scans the element asked about, and as many of its next siblings as fit. */
+export function answerListenerQuestions(listenersOf: ListenerSource): void {
   const answer = (question: Event): void => {
     question.stopImmediatePropagation();
     const first = question.composedPath()[0] as HTMLElement;
     // Inside a closed shadow root the target is hidden from this world.
     if (first.localName !== (question as CustomEvent<string>).detail) return;
+    const presses = new PressListeners(listenersOf, first.parentNode);
     let room = BATCH;
-    const handlersIn = (root: Element): Element[] | undefined => {
-      const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-      const found: Element[] = [];
-      for (let at: Node | null = root; at; at = walker.nextNode()) {
-        if (--room < 0) return undefined;
-        const element = at as HTMLElement;
-        // Reading a handler that came from an attribute would compile it, and the engine sees the attribute anyway.
-        if (!element.hasAttribute("onclick") && element.onclick) found.push(element);
-      }
-      return found;
-    };
     let last: Element | undefined;
     for (let root: Element | null = first; root; root = root.nextElementSibling) {
-      const found = handlersIn(root);
-      if (!found) break;
-      for (const element of found) element.dispatchEvent(new Event(FOUND, { composed: true }));
+      const inside = root.getElementsByTagName("*");
+      if (inside.item(room - 1)) break;
+      room -= inside.length + 1;
+      for (const element of [root, ...inside])
+        if (presses.isHeardBy(element)) dispatchOn(element, new Event(FOUND, { composed: true }));
       last = root;
+      if (room <= 0) break;
     }
-    last?.dispatchEvent(new Event(SCANNED_TO, { composed: true }));
+    if (last) dispatchOn(last, new Event(SCANNED_TO, { composed: true }));
   };
-  addEventListener(ASK, answer, true);
+  listenOn(window, ASK, answer, { capture: true });
 }
 
-/** The elements that have a click handler, as far as one walk has asked. */
-export class ClickHandlers {
+/** The elements that listen for a press, as far as one walk has asked. */
+export class Listeners {
   private readonly found = new Set<EventTarget | null>();
   private readonly scanned = new Set<Element>();
 
@@ -46,7 +45,7 @@ export class ClickHandlers {
     return this.found.has(element);
   }
 
-  /** Returns false if the subtree is too large for one scan: a handler on so much of a page only delegates. */
+  /** Returns false if the subtree is too large for one scan: a listener on so much of a page only delegates. */
   scan(root: Element): boolean {
     if (this.scanned.delete(root)) return true;
     let last: EventTarget | null = null;
