@@ -1,5 +1,6 @@
 // What snapshots and page reading share: rendered children, and where lines break.
 
+import { words } from "../../shared/text.ts";
 import type { Style } from "./style.ts";
 import { firstChildOf, is, nextSiblingOf, parentNodeOf } from "./tree.ts";
 import { isInline } from "./visibility.ts";
@@ -42,5 +43,14 @@ export function* renderedChildren(
 /** Whether the element begins a line of its own. Each of a drawing's labels is placed by itself. */
 export function breaksLine(element: Element, display: string): boolean {
   if (element.localName === "text") return true;
-  return element.localName === "tspan" ? element.matches("[x], [y]") : !isInline(display);
+  if (element.localName === "tspan") return element.matches("[x], [y]");
+  return !isInline(display) && !(PHRASES.has(element.localName) && isInFlexRow(element));
+}
+
+const PHRASES = words("a b code em i kbd small span strong time");
+
+/** CSS calls each item of such a row a block, but a person reads them as one line. */
+function isInFlexRow({ parentElement }: Element): boolean {
+  const style = parentElement && getComputedStyle(parentElement);
+  return style?.display.endsWith("flex") === true && style.flexDirection === "row";
 }

@@ -62,14 +62,18 @@ export function dragState(element: Element): string {
 }
 
 export function withHint(line: Line, role: string): Line {
-  const hint = line.actionable && !line.name ? hintFor(line.owner, role) : "";
+  const hint =
+    line.actionable && !line.name
+      ? hintFor(line.owner, role, role === "listbox" || line.states.includes(" value="))
+      : "";
   return hint ? { ...line, states: `${line.states} hint=${quote(hint)}` } : line;
 }
 
 /** Whether a line inside an element says nothing that the element's own line does not. */
 export function repeats(outer: Line, inner: Line): boolean {
-  if (inner.actionable || inner.role === "iframe" || inner.name === "") return false;
-  if (!NAMED_BY_CONTENT.has(outer.role)) return !inner.role && inner.name === outer.name;
+  const isOwnControl = inner.actionable && !(outer.actionable && inner.role === "heading");
+  if (isOwnControl || inner.role === "iframe" || inner.name === "") return false;
+  if (!NAMED_BY_CONTENT.has(outer.role)) return !inner.role && inner.name.toLowerCase() === outer.name.toLowerCase();
   const squeezed = (text: string): string =>
     text
       .replace(/\[invisible: (.*?)\]| /g, "$1")

@@ -2,7 +2,7 @@
 
 import { sizeOf } from "../../shared/geometry.ts";
 import { CELL_ROLES, CONTROL_ROLES } from "../../shared/role-names.ts";
-import { abridge, oneLine, words } from "../../shared/text.ts";
+import { abridge, oneLine, quote, words } from "../../shared/text.ts";
 import { breaksLine, renderedChildren, showsContent } from "../dom/flow.ts";
 import { Style } from "../dom/style.ts";
 import {
@@ -58,6 +58,8 @@ const STANDS_ALONE = words("dialog alertdialog iframe img meter progressbar canv
 const OPAQUE_TAGS = words("audio canvas embed frame iframe img input meter object progress textarea video");
 /** These show their children as they are. */
 const PLAIN_TAGS = words("a abbr b cite code em i kbd small span strong sub sup td th time var");
+/** What stands between two links says nothing once each has a line of its own. */
+const SEPARATOR = /^[/|·•›»,.]$/;
 const NONE: readonly Line[] = [];
 /** How far into a row or a wrapper to look before deciding how to show it. */
 const LOOKAHEAD = 24;
@@ -211,6 +213,9 @@ export class Outline {
     const twin = inner && !another && isSameControl(line, inner) ? inner : undefined;
     const content = joined(start, rest).filter((each) => each !== twin && !repeats(line, each));
     const [first, second] = lookAhead(content, 2);
+    if (role === "combobox" && first && !first.role && !second && !line.states.includes(" value=")) {
+      return void (yield withHint({ ...line, states: ` value=${quote(first.name)}${line.states}` }, role));
+    }
     if (
       actionable &&
       !line.name &&
@@ -236,7 +241,8 @@ export class Outline {
     const rest = this.block(depth + 1, { ...outer, control, inRow: role === "row" && !laysOut });
     let start = lookAhead(rest, LOOKAHEAD);
     const actionable = sign !== undefined && isOwnControl(element, role, sign, start);
-    if (!actionable && (laysOut || start.length < 2 || !start.some((line) => line.actionable)))
+    const isOneThing = start.length < LOOKAHEAD && start.filter((line) => line.depth === depth + 1).length < 2;
+    if (!actionable && (laysOut || isOneThing || !start.some((line) => line.actionable)))
       return yield* lifted(start, rest);
     const leadAt = start.findIndex(
       (line) => /[\p{L}\p{N}]/u.test(line.name) || (!line.actionable && /[^_| ]/.test(line.name)),
@@ -271,7 +277,8 @@ function lookAhead(lines: Iterator<Line>, count: number): Line[] {
 
 function flush(run: Run, beforeLine = true): readonly Line[] {
   const texts = run.take(beforeLine);
-  return texts.length ? texts.map(({ text, invisible }) => textLine(run.owner, run.depth, text, invisible)) : NONE;
+  if (!texts.length || (texts.length === 1 && SEPARATOR.test(texts[0]?.text ?? ""))) return NONE;
+  return texts.map(({ text, invisible }) => textLine(run.owner, run.depth, text, invisible));
 }
 
 function after(first: readonly Line[], rest: Iterable<Line>): Iterable<Line> {

@@ -24,7 +24,7 @@ export interface Surroundings {
   readonly itemsOf?: Element;
 }
 
-const GRABS = /^(grab|grabbing|move|all-scroll)$/;
+const GRABS = /^(grab|grabbing|move|all-scroll|\w+-resize)$/;
 const WIRED = "[onclick], [ondblclick], [onmousedown], [onmouseup], [onpointerdown]";
 /** A control of more lines than this, with nothing that invites a press, is a region that delegates. */
 const MOST_LINES = 4;
@@ -102,6 +102,8 @@ export function holdsItems(element: Element, sign: Sign): boolean {
 export function isOwnControl(element: Element, role: string, sign: Sign, content: readonly Line[]): boolean {
   if (sign === "role") return true;
   const controls = content.filter(({ actionable }) => actionable);
+  // The box around a combobox, with the value that it shows, is part of that control.
+  if (controls.length === 1 && controls[0]?.role === "combobox" && role === "generic") return false;
   const hasOwnText = content.some(
     (line) => !line.actionable && /[\p{L}\p{N}]/u.test(line.name) && !controls.some(({ depth }) => depth < line.depth),
   );
@@ -118,6 +120,7 @@ export function isOwnControl(element: Element, role: string, sign: Sign, content
   if (content.length) return true;
   // With nothing to read, it has to be big enough to hit. What fills the window is a backdrop.
   const [box] = boxesOf(element);
+  if (getComputedStyle(element).pointerEvents === "none") return false;
   const isBackdrop = sizeOf(box) > sizeOf(viewportArea()) * 0.9 && !is(element, "canvas");
   return box !== undefined && box.width > 2 && box.height > 2 && !isBackdrop;
 }

@@ -1,5 +1,6 @@
 // The lines of a whole document or of one element, as every read of its outline takes them.
 
+import type { Gap } from "../../shared/gaps.ts";
 import type { ChangeTracker } from "../changes/change-tracker.ts";
 import { rootElement } from "../dom/tree.ts";
 import { gapLine, type Line, textLine } from "../outline/line.ts";
@@ -7,6 +8,12 @@ import type { OutlineOptions } from "../outline/outline.ts";
 import { BEHIND_DIALOG, openModal, partsInFront } from "../semantics/modal.ts";
 import { holdsVirtual, isPartOfVirtual, PARTLY_DRAWN } from "../semantics/virtual.ts";
 import { sourceLines } from "./source.ts";
+
+const LARGEST_BOARD = 100;
+const ALIKE: Gap = {
+  kind: "aside",
+  note: "many controls that are alike have one line; a snapshot with a selector lists them",
+};
 
 export function* pageLines(
   tracker: ChangeTracker,
@@ -22,9 +29,28 @@ export function* pageLines(
   }
   const isBlocked = !scope && openModal() !== undefined;
   const isPartial = scope && isPartOfVirtual(scope) && !holdsVirtual(scope);
-  for (const part of scope ? [scope] : partsInFront()) yield* tracker.outline(part, options);
+  if (scope) yield* tracker.outline(scope, options);
+  else for (const part of partsInFront()) yield* withoutSwarms(tracker.outline(part, options));
   if (isBlocked) yield { ...gapLine(root, 0, BEHIND_DIALOG, ""), role: "" };
   if (isPartial) yield gapLine(root, 0, PARTLY_DRAWN, "more of this list is not drawn");
+}
+
+/** Shortens each long run of nameless controls that are all alike, such as the squares of a heat map. */
+function* withoutSwarms(lines: Iterable<Line>): Generator<Line, undefined> {
+  const swarm: Line[] = [];
+  const drained = (): Line[] => {
+    const all = swarm.splice(0);
+    const [first] = all;
+    if (!first || all.length <= LARGEST_BOARD) return all;
+    return [first, gapLine(first.owner, first.depth, ALIKE, `${all.length - 1} more like it`)];
+  };
+  for (const line of lines) {
+    const isNameless = line.role === "clickable" && !line.name;
+    if (swarm.length && !(isNameless && line.states === swarm[0]?.states)) yield* drained();
+    if (isNameless) swarm.push(line);
+    else yield line;
+  }
+  yield* drained();
 }
 
 /** A line that only carries a gap, and has nothing to show. */

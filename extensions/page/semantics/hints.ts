@@ -3,20 +3,22 @@
 import { abridge, oneLine, words } from "../../shared/text.ts";
 import { is, isElement, isText, lineage, referenced } from "../dom/tree.ts";
 import { iconsIn } from "./icons.ts";
-import { CHECKABLE_ROLES } from "./states.ts";
+import { CHECKABLE_ROLES, editorText } from "./states.ts";
 import { isSeen } from "./view.ts";
 
 const FIELD_ROLES = words("checkbox combobox listbox radio searchbox slider spinbutton switch textbox");
 const CONTROLS =
-  'input:not([type="hidden"]), select, textarea, button, [contenteditable], [role="combobox"], [role="slider"], [role="switch"], [role="checkbox"]';
+  'input:not([type="hidden"]), select, textarea, button, [contenteditable], [role="combobox"], [role="slider"], [role="switch"], [role="checkbox"], [role="menu"]';
 const LEVELS = 4;
 const LONGEST_LABEL = 80;
 
-export function hintFor(element: Element, role: string): string {
+/** With `saysEnough`, only a label counts: the control's content tells more than its markup would. */
+export function hintFor(element: Element, role: string, saysEnough: boolean): string {
   const attribute = (name: string): string | null => element.getAttribute(name);
   const isField = FIELD_ROLES.has(role);
+  const label = isField ? textBeside(element, CHECKABLE_ROLES.has(role)) || placeholderOf(element) : undefined;
+  if (label || saysEnough) return abridge(oneLine(label ?? ""), 40);
   const clue =
-    (isField && (textBeside(element, CHECKABLE_ROLES.has(role)) || placeholderOf(element))) ||
     element
       .getAttributeNames()
       .filter((name) => /^data-.*(tooltip|title)/.test(name))
@@ -49,9 +51,9 @@ function textBeside(field: Element, follows: boolean): string | undefined {
 /** Empty if another control, or running text, comes first. Nothing if the siblings hold neither. */
 function textAlong(from: Element, way: "nextSibling" | "previousSibling"): string | undefined {
   for (let node = from[way]; node; node = node[way]) {
-    if (isElement(node) ? !isSeen(node) : !isText(node)) continue;
+    if (isElement(node) ? !isSeen(node) || node.matches('[aria-hidden="true"]') : !isText(node)) continue;
     if (isElement(node) && (node.matches(CONTROLS) || node.querySelector(CONTROLS))) return "";
-    const text = oneLine(node.textContent ?? "");
+    const text = oneLine(isElement(node) ? editorText(node) : (node.textContent ?? ""));
     if (/[\p{L}\p{N}]/u.test(text)) return text.length > LONGEST_LABEL ? "" : text;
   }
   return undefined;

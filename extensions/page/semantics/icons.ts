@@ -54,7 +54,7 @@ export function showsTick(item: Element): boolean {
   if (iconsIn(icon).some((name) => /(^|[-_ ])(check(mark|ed)?|tick)($|[-_ ])/i.test(name))) return true;
   // An icon that has no name counts if the same one is kept unseen in the item beside it.
   const twins = [item.previousElementSibling, item.nextElementSibling].map((other) =>
-    other?.querySelector(icon.localName),
+    other?.localName === item.localName ? other.querySelector(icon.localName) : undefined,
   );
   const isHiddenTwin = (twin: Element | null | undefined): boolean =>
     twin?.innerHTML === icon.innerHTML && !isSeen(twin) && !viewOf(twin.parentElement).faded;

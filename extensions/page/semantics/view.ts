@@ -84,7 +84,7 @@ export function viewWithin(parent: View, element: Element, { computed, display }
 
   const around =
     position === "fixed" ? reachOfFixed(element, outer) : position === "absolute" ? outer.reachOfAbsolute : outer.reach;
-  const parked = !touches(box, around) && !standsBehindItsDrawing(element);
+  const parked = !touches(box, around) && (outer.parked || !standsBehindItsDrawing(element));
   const clips = overflowY !== "visible" && !passesOverflowOn(element);
   const reach = !clips ? around : parked ? NOWHERE : reachInside(element, box, computed, around);
   const reachOfAbsolute = position === "static" ? outer.reachOfAbsolute : reach;
