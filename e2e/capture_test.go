@@ -109,10 +109,7 @@ func TestFullPageHoldsLazyContent(t *testing.T) {
 		<div id="late" style="height:100px"></div>
 		<script>new IntersectionObserver(([seen]) => { if (seen.isIntersecting) late.style.background = "#f00" }).observe(late)</script>`)
 	picture, _ := a.Screenshot(Args{"fullPage": true, "maxEdge": 7200})
-	picture.Shows(50, 7050, blue)
-	if Chrome {
-		picture.Shows(50, 7150, red)
-	}
+	picture.Shows(50, 7050, blue).Shows(50, 7150, red)
 	a.Eval("scrollY").Equals(0)
 }
 

@@ -18,38 +18,45 @@ var editsPage string
 
 var lineMark = regexp.MustCompile(`\bn\d+\b`)
 
-// sortedLines drops order, depth and ref numbers, which changes does not give for lines that only moved.
-func sortedLines(text Text) (lines []string) {
+// marked has a snapshot's lines by their marks, without depth and ref numbers, and the marks in page order.
+func marked(text Text) (lines map[string]string, order []string) {
+	lines = map[string]string{}
 	for line := range strings.Lines(text.Unnumbered().String()) {
-		lines = append(lines, strings.TrimSpace(line))
+		mark := lineMark.FindString(line)
+		lines[mark], order = strings.TrimSpace(line), append(order, mark)
 	}
-	slices.Sort(lines)
-	return lines
+	return lines, order
 }
 
-func applyChanges(t *testing.T, lines []string, changes Text) []string {
-	var came []string
-	for _, change := range sortedLines(changes) {
-		sign, line := change[0], strings.TrimSpace(change[1:])
-		if sign != '-' {
-			came = append(came, line)
+// faultIn says how a report misleads about the step from one snapshot to the next, if it does.
+func faultIn(changes, from, to Text) string {
+	before, orderBefore := marked(from)
+	after, orderAfter := marked(to)
+	told := map[string]string{}
+	for change := range strings.Lines(changes.Unnumbered().String()) {
+		mark := lineMark.FindString(change)
+		told[mark] += change
+		switch {
+		case mark == "":
+		case change[0] == '-' && before[mark] == after[mark] && !strings.Contains(changes.String(), "+ "):
+			return mark + " has not gone"
+		case change[0] != '-' && !strings.Contains(change, cmp.Or(after[mark], "absent")):
+			return mark + " is not as reported"
 		}
-		if sign == '+' {
-			continue
-		}
-		at := slices.IndexFunc(lines, func(old string) bool {
-			if sign == '~' {
-				return lineMark.FindString(old) == lineMark.FindString(line)
-			}
-			return strings.Replace(old, " @e", "", 1) == strings.Replace(line, " @e", "", 1)
-		})
-		if at < 0 {
-			t.Errorf("%q is about no line that was there", change)
-			continue
-		}
-		lines = slices.Delete(lines, at, at+1)
 	}
-	return slices.Sorted(slices.Values(append(lines, came...)))
+	for mark, line := range after {
+		if before[mark] != line && !strings.Contains(told[mark], line) {
+			return mark + " is not reported"
+		}
+	}
+	if len(slices.DeleteFunc(slices.Clone(orderBefore), func(mark string) bool { return after[mark] != "" })) > 0 && !strings.Contains(changes.String(), "- ") {
+		return "nothing is said to have gone"
+	}
+	changed := func(mark string) bool { return before[mark] != after[mark] || told[mark] != "" }
+	if !slices.Equal(slices.DeleteFunc(orderBefore, changed), slices.DeleteFunc(orderAfter, changed)) && !strings.Contains(changes.String(), "now") {
+		return "the new order is not reported"
+	}
+	return ""
 }
 
 func TestChangesLeadFromOneSnapshotToTheNext(t *testing.T) {
@@ -59,20 +66,17 @@ func TestChangesLeadFromOneSnapshotToTheNext(t *testing.T) {
 	a := New(t)
 	a.Page("/edits", editsPage)
 	a.Go("/edits#" + seed)
-	lines := sortedLines(a.Snapshot())
+	before := a.Snapshot()
 	var all strings.Builder
-	for round, end := 0, time.Now().Add(extra); round < 10 || time.Now().Before(end); round++ {
-		var reported []string
-		for range 1 + round%3 {
-			changes := NewText(t, "changes", As[struct{ Changes string }](a.Click("#edit")).Changes)
-			lines, reported = applyChanges(t, lines, changes), append(reported, changes.String())
+	for round, end := 0, time.Now().Add(extra); round < 25 || time.Now().Before(end); round++ {
+		changes := a.Click("#edit").Text("changes")
+		// With a selector, so that the next action does not compare with this look.
+		after := a.Snapshot(On("body"))
+		if fault := faultIn(changes, before, after); fault != "" {
+			t.Fatalf("OMW_FUZZ_SEED=%s, round %d: %s in\n%s\nfrom\n%s\nto\n%s\nafter %s", seed, round, fault, changes, before, after, a.Eval("log.at(-1)").JSON())
 		}
-		if fresh := sortedLines(a.Snapshot()); t.Failed() || !slices.Equal(lines, fresh) {
-			t.Fatalf("OMW_FUZZ_SEED=%s, round %d: the changes\n%s\nlead to %q\nand not %q\nafter %s", seed, round,
-				strings.Join(reported, "\nthen\n"), lines, fresh, a.Eval("log.splice(0)").JSON())
-		}
-		a.Eval("log.length = 0")
-		all.WriteString(strings.Join(reported, "\n") + "\n")
+		before = after
+		all.WriteString(changes.String() + "\n")
 	}
 	NewText(t, "all changes", all.String()).Matches(`^\+ `, `^- `, `^~ `)
 }

@@ -13,13 +13,11 @@ func TestChangesListWhatAppearedWentAndChanged(t *testing.T) {
 	a := Open(t, `<h1>Settings</h1><style>.open .panel, .hint { display: block } .panel, .open .hint { display: none }</style>
 		<button id="toggle" aria-expanded="false" onclick="this.ariaExpanded = document.body.classList.toggle('open')">Advanced</button>
 		<p class="hint">Nothing selected</p><div class="panel"><button onclick="note('reset')">Reset</button></div>`)
-	a.Click("h1").Is("changes", nil)
-	a.Snapshot()
 	changes := a.Click("#toggle").Text("changes").Matches(`^\+ +button "Reset"`, `^- +Nothing selected`, `^~ +button "Advanced".*expanded`).Lacks("Settings")
 	a.Click(changes.Ref("Reset")).Text("changes").Lacks("Advanced")
 	a.Saw("reset")
 	a.Click("#toggle", Args{"observe": false}).Is("changes", nil)
-	a.Click("h1").Text("changes").Matches(`^\+ +Nothing selected`)
+	a.Click("h1").Is("changes", "")
 }
 
 func TestChangesCoverEveryWayAPageAnswers(t *testing.T) {
@@ -28,6 +26,10 @@ func TestChangesCoverEveryWayAPageAnswers(t *testing.T) {
 		"fetch":          `<button onclick="fetch('/answer').then(r => r.text()).then(text => out.append(text))">Go</button>`,
 		"two fetches":    `<button onclick="fetch('/told/first').then(() => fetch('/answer')).then(r => r.text()).then(text => out.append(text))">Go</button>`,
 		"XMLHttpRequest": `<button onclick="const r = new XMLHttpRequest(); r.onload = () => out.append(r.response); r.open('GET', '/answer'); r.send()">Go</button>`,
+		"timers in turn": `<button onclick="setTimeout(() => setTimeout(() => out.append('Answer'), 300), 600)">Go</button>`,
+		"animation":      `<button onclick="out.animate({opacity: [1, 0.5]}, 400).onfinish = () => out.append('Answer')">Go</button>`,
+		"transition":     `<button onclick="this.nextSibling.style.opacity = 1">Go</button><p style="opacity: 0; transition: opacity .1s .4s">Answer</p>`,
+		"new frame":      `<button onclick="out.innerHTML = '<iframe src=/answer></iframe>'">Go</button>`,
 		"value property": `<button onclick="result.value = 'Answer'">Go</button><input id="result">`,
 		"popover":        `<button popovertarget="tip">Go</button><div id="tip" popover>Answer</div>`,
 		"sibling style":  `<style>div { display: none } :checked + div { display: block }</style><button onclick="box.checked = true">Go</button><input type="checkbox" id="box"><div>Answer</div>`,
@@ -37,8 +39,7 @@ func TestChangesCoverEveryWayAPageAnswers(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			a := Open(t, html+`<p id="out"></p>`)
 			a.File("/answer", "Answer")
-			a.Snapshot()
-			// A starved machine may use up the second, which the reply must then admit.
+			// A starved machine may use up the time, which the reply must then admit.
 			if click := a.Click("button"); click.At("settled").JSON().String() != "false" {
 				click.Text("changes").Matches(`^[+~] .*Answer`)
 			}

@@ -76,7 +76,7 @@ func TestAPDFThatCannotBeReadSaysWhy(t *testing.T) {
 
 	key := "<" + strings.Repeat("ab", 32) + ">"
 	a.Go(a.File("/locked", pdfOf("/ID [<01> <01>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O "+key+" /U "+key+" >>", "Secret"), asPDF))
-	NewText(t, "the error", a.Try("read_page").Fails("unsupported").Err.Error()).Has("encrypted")
+	a.Try("read_page").Fails("unsupported").Said().Has("encrypted")
 
 	a.Go(a.Handle("/large", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/pdf")

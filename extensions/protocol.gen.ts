@@ -158,6 +158,7 @@ export interface Traits {
   /** "tab" works even while the selected frame hangs. "session" does nothing in a page. */
   scope: "frame" | "tab" | "session";
   unmasked: boolean;
+  tellsChanges: boolean;
   needsScripts: boolean;
   /** Names the message with which the activity layer labels the action's target. */
   verb?: string;
@@ -168,247 +169,247 @@ export interface Traits {
 
 export const catalog: Record<ActionName, Traits> = {
   navigate: {
-    changesPage: true, scope: "tab", unmasked: false, needsScripts: false,
+    changesPage: true, scope: "tab", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { url: "url", tabId: "tab" },
     defaults: { pageSize: 20000 },
   },
   find_tab: {
-    changesPage: false, scope: "session", unmasked: false, needsScripts: false,
+    changesPage: false, scope: "session", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { url: "url" },
     defaults: { },
   },
   borrow_tab: {
-    changesPage: false, scope: "session", unmasked: false, needsScripts: false,
+    changesPage: false, scope: "session", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { url: "url" },
     defaults: { },
   },
   release_tabs: {
-    changesPage: true, scope: "session", unmasked: false, needsScripts: false,
+    changesPage: true, scope: "session", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { keep: "tab", close: "tab" },
     defaults: { },
   },
   list_tabs: {
-    changesPage: false, scope: "session", unmasked: false, needsScripts: false,
+    changesPage: false, scope: "session", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { },
     defaults: { },
   },
   switch_tab: {
-    changesPage: false, scope: "tab", unmasked: false, needsScripts: false,
+    changesPage: false, scope: "tab", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { tabId: "tab" },
     defaults: { },
   },
   window_new: {
-    changesPage: true, scope: "session", unmasked: false, needsScripts: false,
+    changesPage: true, scope: "session", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { url: "url" },
     defaults: { url: "about:blank" },
   },
   close_tab: {
-    changesPage: true, scope: "session", unmasked: false, needsScripts: false,
+    changesPage: true, scope: "session", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { tabId: "tab" },
     defaults: { },
   },
   close_session: {
-    changesPage: true, scope: "session", unmasked: false, needsScripts: false,
+    changesPage: true, scope: "session", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { },
     defaults: { },
   },
   history: {
-    changesPage: true, scope: "tab", unmasked: false, needsScripts: false,
+    changesPage: true, scope: "tab", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { tabId: "tab" },
     defaults: { },
   },
   snapshot: {
-    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    changesPage: false, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false,
     holds: { selector: "selector", tabId: "tab" },
     defaults: { pageSize: 20000, waitMs: 2000 },
   },
   find: {
-    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    changesPage: false, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false,
     holds: { tabId: "tab" },
     defaults: { limit: 30 },
   },
   read_page: {
-    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    changesPage: false, scope: "frame", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { selector: "selector", tabId: "tab" },
     defaults: { format: "text", pageSize: 20000, waitMs: 2000 },
   },
   page_state: {
-    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    changesPage: false, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false,
     holds: { tabId: "tab" },
     defaults: { },
   },
   get: {
-    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    changesPage: false, scope: "frame", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { selector: "selector", tabId: "tab" },
     defaults: { waitMs: 2000 },
   },
   is: {
-    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    changesPage: false, scope: "frame", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { selector: "selector", tabId: "tab" },
     defaults: { waitMs: 2000 },
   },
   click: {
-    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "click",
+    changesPage: true, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false, verb: "click",
     holds: { selector: "selector", tabId: "tab" },
     defaults: { button: "left", waitMs: 2000, observe: true },
   },
   dblclick: {
-    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "click",
+    changesPage: true, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false, verb: "click",
     holds: { selector: "selector", tabId: "tab" },
     defaults: { button: "left", waitMs: 2000, observe: true },
   },
   mouse_click: {
-    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "click",
+    changesPage: true, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false, verb: "click",
     holds: { selector: "selector", tabId: "tab" },
     defaults: { button: "left", waitMs: 2000, observe: true },
   },
   hover: {
-    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "hover",
+    changesPage: true, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false, verb: "hover",
     holds: { selector: "selector", tabId: "tab" },
     defaults: { button: "left", waitMs: 2000, observe: true },
   },
   fill: {
-    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "type",
+    changesPage: true, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false, verb: "type",
     holds: { selector: "selector", value: "value", tabId: "tab" },
     defaults: { waitMs: 2000, observe: true },
   },
   key_type: {
-    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "type",
+    changesPage: true, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false, verb: "type",
     holds: { text: "typing", selector: "selector", tabId: "tab" },
     defaults: { waitMs: 2000, observe: true },
   },
   send_keys: {
-    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "type",
+    changesPage: true, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false, verb: "type",
     holds: { keys: "keys", selector: "selector", tabId: "tab" },
     defaults: { waitMs: 2000, observe: true },
   },
   keyboard: {
-    changesPage: true, scope: "frame", unmasked: false, needsScripts: false,
+    changesPage: true, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false,
     holds: { key: "keys", text: "text", tabId: "tab" },
     defaults: { observe: true },
   },
   mouse: {
-    changesPage: true, scope: "frame", unmasked: false, needsScripts: false,
+    changesPage: true, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false,
     holds: { tabId: "tab" },
     defaults: { button: "left", amount: 300, direction: "down", observe: true },
   },
   select_option: {
-    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "select",
+    changesPage: true, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false, verb: "select",
     holds: { selector: "selector", tabId: "tab" },
     defaults: { waitMs: 2000, observe: true },
   },
   check: {
-    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "check",
+    changesPage: true, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false, verb: "check",
     holds: { selector: "selector", tabId: "tab" },
     defaults: { waitMs: 2000, observe: true },
   },
   uncheck: {
-    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "check",
+    changesPage: true, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false, verb: "check",
     holds: { selector: "selector", tabId: "tab" },
     defaults: { waitMs: 2000, observe: true },
   },
   focus: {
-    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "focus",
+    changesPage: true, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false, verb: "focus",
     holds: { selector: "selector", tabId: "tab" },
     defaults: { waitMs: 2000, observe: true },
   },
   scroll: {
-    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "scroll",
+    changesPage: true, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false, verb: "scroll",
     holds: { selector: "selector", tabId: "tab" },
     defaults: { waitMs: 2000, observe: true },
   },
   drag: {
-    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "drag",
+    changesPage: true, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false, verb: "drag",
     holds: { from: "selector", to: "selector", tabId: "tab" },
     defaults: { waitMs: 2000, observe: true },
   },
   upload: {
-    changesPage: true, scope: "frame", unmasked: false, needsScripts: false, verb: "upload",
+    changesPage: true, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false, verb: "upload",
     holds: { selector: "selector", tabId: "tab" },
     defaults: { waitMs: 2000, observe: true },
   },
   wait: {
-    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    changesPage: false, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false,
     holds: { selector: "selector", url: "url", expression: "script", tabId: "tab" },
     defaults: { state: "visible" },
   },
   evaluate: {
-    changesPage: true, scope: "frame", unmasked: true, needsScripts: true,
+    changesPage: true, scope: "frame", unmasked: true, tellsChanges: false, needsScripts: true,
     holds: { code: "script", tabId: "tab" },
     defaults: { },
   },
   frame: {
-    changesPage: false, scope: "tab", unmasked: false, needsScripts: false,
+    changesPage: false, scope: "tab", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { selector: "selector", url: "url", tabId: "tab" },
     defaults: { waitMs: 2000 },
   },
   dialog: {
-    changesPage: true, scope: "tab", unmasked: false, needsScripts: false,
+    changesPage: true, scope: "tab", unmasked: false, tellsChanges: true, needsScripts: false,
     holds: { tabId: "tab" },
     defaults: { },
   },
   dialog_status: {
-    changesPage: false, scope: "tab", unmasked: false, needsScripts: false,
+    changesPage: false, scope: "tab", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { tabId: "tab" },
     defaults: { },
   },
   handoff: {
-    changesPage: true, scope: "session", unmasked: false, needsScripts: false,
+    changesPage: true, scope: "session", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { tabId: "tab" },
     defaults: { },
   },
   preset: {
-    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    changesPage: false, scope: "frame", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { tabId: "tab" },
     defaults: { },
   },
   consent: {
-    changesPage: true, scope: "frame", unmasked: false, needsScripts: false,
+    changesPage: true, scope: "frame", unmasked: false, tellsChanges: true, needsScripts: false,
     holds: { tabId: "tab" },
     defaults: { choice: "reject", waitMs: 2000, observe: true },
   },
   screenshot: {
-    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    changesPage: false, scope: "frame", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { selector: "selector", tabId: "tab" },
     defaults: { format: "png", quality: 80, ready: true, waitMs: 2000 },
   },
   save_as_pdf: {
-    changesPage: false, scope: "frame", unmasked: false, needsScripts: false,
+    changesPage: false, scope: "frame", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { tabId: "tab" },
     defaults: { paper_format: "letter", scale: 1, print_background: true },
   },
   download: {
-    changesPage: true, scope: "frame", unmasked: false, needsScripts: false,
+    changesPage: true, scope: "frame", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { url: "url", tabId: "tab" },
     defaults: { },
   },
   console: {
-    changesPage: false, scope: "tab", unmasked: true, needsScripts: false,
+    changesPage: false, scope: "tab", unmasked: true, tellsChanges: false, needsScripts: false,
     holds: { tabId: "tab" },
     defaults: { },
   },
   network: {
-    changesPage: false, scope: "tab", unmasked: false, needsScripts: false,
+    changesPage: false, scope: "tab", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { tabId: "tab" },
     defaults: { },
   },
   storage: {
-    changesPage: true, scope: "frame", unmasked: true, needsScripts: true,
+    changesPage: true, scope: "frame", unmasked: true, tellsChanges: false, needsScripts: true,
     holds: { tabId: "tab" },
     defaults: { kind: "local" },
   },
   cookies: {
-    changesPage: true, scope: "frame", unmasked: true, needsScripts: false,
+    changesPage: true, scope: "frame", unmasked: true, tellsChanges: false, needsScripts: false,
     holds: { tabId: "tab" },
     defaults: { },
   },
   emulate: {
-    changesPage: true, scope: "frame", unmasked: false, needsScripts: false,
+    changesPage: true, scope: "frame", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { tabId: "tab" },
     defaults: { },
   },
   cdp: {
-    changesPage: true, scope: "frame", unmasked: true, needsScripts: false,
+    changesPage: true, scope: "frame", unmasked: true, tellsChanges: false, needsScripts: false,
     holds: { tabId: "tab" },
     defaults: { },
   },
@@ -655,7 +656,7 @@ export interface HistoryArgs extends Answering, OnTab {
   cmd: "back" | "forward" | "reload" | "list";
 }
 
-export interface HistoryResult {
+export interface HistoryResult extends NewPage {
   url?: string;
   entries?: HistoryEntry[];
   dialog?: Dialog;
@@ -672,7 +673,7 @@ export interface SnapshotArgs extends Paging, Waiting, OnTab {
   maxDepth?: number;
 }
 
-export interface SnapshotResult extends Paged {
+export interface SnapshotResult extends Paged, Meanwhile {
   url: string;
   title: string;
   /** One node a line, two spaces a level. */
@@ -688,7 +689,7 @@ export interface FindArgs extends OnTab {
   limit: number;
 }
 
-export interface FindResult extends Lacking {
+export interface FindResult extends Lacking, Meanwhile {
   /** Snapshot lines, with refs. */
   matches: string[];
   /** False when the limit cut the list, or part of the page could not be searched. */
@@ -716,7 +717,7 @@ export interface OnTab {
   tabId?: number;
 }
 
-export interface PageStateResult extends Shortfall {
+export interface PageStateResult extends Shortfall, Meanwhile {
   url: string;
   title: string;
   headings: PageItem[];
@@ -765,15 +766,17 @@ export interface PointerArgs extends Waiting, Input {
   modifiers?: ("Alt" | "Control" | "Meta" | "Shift")[];
 }
 
-export interface Effects {
+export interface Effects extends NewPage {
   /** Whether the page saw trusted events. */
   trusted: boolean;
-  /** Snapshot lines that appeared (+), went (-) or changed (~). */
+  /** Snapshot lines that the action made appear (+), go (-) or change (~). */
   changes?: string;
-  /** False when the page was still changing after a second. */
+  /** False when what the input began had not ended after three seconds. */
   settled?: boolean;
   /** The new address, after a navigation. */
   url?: string;
+  /** The new page's HTTP status, if that is 400 or more. */
+  status?: number;
   dialog?: Dialog;
   /** A tab that the page opened. It joins the session. */
   openedTab?: OpenedTab;
@@ -783,7 +786,7 @@ export interface Effects {
   download?: Download;
   /** The page asked for a file. No chooser opened: use upload. */
   fileChooser?: boolean;
-  /** The page closed its own tab. */
+  /** The page closed its own tab. The other effects are then those in its opener. */
   tabClosed?: boolean;
 }
 
@@ -911,8 +914,10 @@ export interface WaitArgs extends OnTab {
   state: "visible" | "hidden";
 }
 
-export interface WaitResult {
+export interface WaitResult extends NewPage {
   elapsedMs: number;
+  /** What has changed since the last action or whole snapshot. */
+  changes?: string;
 }
 
 export interface EvaluateArgs extends Answering, OnTab {
@@ -954,7 +959,7 @@ export interface DialogArgs extends OnTab {
   promptText?: string;
 }
 
-export interface DialogResult {
+export interface DialogResult extends NewPage {
   /** The dialog that was answered. */
   dialog: Dialog | null;
   changes?: string;
@@ -962,6 +967,7 @@ export interface DialogResult {
   url?: string;
   /** A further dialog that the answer led to. */
   next?: Dialog;
+  status?: number;
 }
 
 export interface DialogStatusResult {
@@ -1252,6 +1258,11 @@ export interface TabInfo {
   groupTitle?: string;
 }
 
+export interface NewPage extends Lacking {
+  /** The page that the action led to, in brief. */
+  snapshot?: string;
+}
+
 export interface HistoryEntry {
   url: string;
   title: string;
@@ -1275,6 +1286,11 @@ export interface Paged extends Lacking {
   complete: boolean;
   /** The offset of the next page. Absent on the last. */
   nextOffset?: number;
+}
+
+export interface Meanwhile {
+  /** Messages that came and went since the last reply. */
+  changes?: string;
 }
 
 export interface Shortfall extends Lacking {

@@ -61,6 +61,8 @@ type WaitArgs struct {
 // WaitResult is the result of wait.
 type WaitResult struct {
 	ElapsedMs float64 `json:"elapsedMs"`
+	Changes   string  `json:"changes,omitempty" doc:"What has changed since the last action or whole snapshot."`
+	NewPage
 }
 
 // EvaluateArgs are the arguments of evaluate.
@@ -120,6 +122,8 @@ type DialogResult struct {
 	Settled *bool   `json:"settled,omitempty"`
 	URL     string  `json:"url,omitempty"`
 	Next    *Dialog `json:"next,omitempty" doc:"A further dialog that the answer led to."`
+	Status  int     `json:"status,omitempty"`
+	NewPage
 }
 
 // DialogStatusResult is the result of dialog_status.

@@ -104,16 +104,18 @@ type Input struct {
 // Effects is what an input action set off.
 type Effects struct {
 	Trusted      bool       `json:"trusted" doc:"Whether the page saw trusted events."`
-	Changes      string     `json:"changes,omitempty" doc:"Snapshot lines that appeared (+), went (-) or changed (~)."`
-	Settled      *bool      `json:"settled,omitempty" doc:"False when the page was still changing after a second."`
+	Changes      string     `json:"changes,omitempty" doc:"Snapshot lines that the action made appear (+), go (-) or change (~)."`
+	Settled      *bool      `json:"settled,omitempty" doc:"False when what the input began had not ended after three seconds."`
 	URL          string     `json:"url,omitempty" doc:"The new address, after a navigation."`
+	Status       int        `json:"status,omitempty" doc:"The new page's HTTP status, if that is 400 or more."`
 	Dialog       *Dialog    `json:"dialog,omitempty"`
 	OpenedTab    *OpenedTab `json:"openedTab,omitempty" doc:"A tab that the page opened. It joins the session."`
 	Blocked      bool       `json:"blocked,omitempty" doc:"A preset stopped the page that the input led to."`
 	PopupBlocked bool       `json:"popupBlocked,omitempty"`
 	Download     *Download  `json:"download,omitempty"`
 	FileChooser  bool       `json:"fileChooser,omitempty" doc:"The page asked for a file. No chooser opened: use upload."`
-	TabClosed    bool       `json:"tabClosed,omitempty" doc:"The page closed its own tab."`
+	TabClosed    bool       `json:"tabClosed,omitempty" doc:"The page closed its own tab. The other effects are then those in its opener."`
+	NewPage
 }
 
 // OpenedTab is a tab that a page opened.

@@ -52,6 +52,7 @@ type SnapshotResult struct {
 	Title    string `json:"title" omw:"head"`
 	Snapshot string `json:"snapshot" doc:"One node a line, two spaces a level."`
 	Paged
+	Meanwhile
 }
 
 // FindArgs are the arguments of find.
@@ -67,6 +68,7 @@ type FindResult struct {
 	Matches  []string `json:"matches" doc:"Snapshot lines, with refs."`
 	Complete bool     `json:"complete" doc:"False when the limit cut the list, or part of the page could not be searched."`
 	Lacking
+	Meanwhile
 }
 
 // ReadPageArgs are the arguments of read_page.
@@ -101,6 +103,7 @@ type PageStateResult struct {
 	Images    []PageItem  `json:"images"`
 	Tables    []PageTable `json:"tables"`
 	Shortfall
+	Meanwhile
 }
 
 // PageItem is one element in a list of page_state.

@@ -188,6 +188,7 @@ type HistoryResult struct {
 	URL     string         `json:"url,omitempty"`
 	Entries []HistoryEntry `json:"entries,omitempty"`
 	Dialog  *Dialog        `json:"dialog,omitempty"`
+	NewPage
 }
 
 // HistoryEntry is one page in a tab's history.

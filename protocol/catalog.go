@@ -157,6 +157,17 @@ type Lacking struct {
 	Note    string `json:"note,omitempty" doc:"What the result leaves out, and how to get it."`
 }
 
+// NewPage is part of the result of an action that may lead to another page.
+type NewPage struct {
+	Snapshot string `json:"snapshot,omitempty" doc:"The page that the action led to, in brief."`
+	Lacking
+}
+
+// Meanwhile is part of the result of an action that changes nothing itself.
+type Meanwhile struct {
+	Changes string `json:"changes,omitempty" doc:"Messages that came and went since the last reply."`
+}
+
 // Shortfall is Lacking, for a result that is otherwise whole.
 type Shortfall struct {
 	Complete *bool `json:"complete,omitempty" doc:"False when something is missing."`

@@ -137,6 +137,10 @@ func (p Part) Text() Text {
 		fields.take("loading")
 	}
 	fields.take("trusted")
+	// A value that read back as it was given tells the caller nothing.
+	if given, _ := protocol.Marshal(p.Call.Args["value"]); p.Call.Action.ChangesPage {
+		fields.drop("value", string(given))
+	}
 	for _, field := range fields {
 		head = append(head, fieldLines(field)...)
 	}

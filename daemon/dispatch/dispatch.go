@@ -145,7 +145,7 @@ func (j *job) batch(ctx context.Context, conn *link.Conn, steps []protocol.Call)
 			err = link.ResultTooLarge()
 		}
 		if err == nil {
-			results = append(results, result)
+			results = appendStep(results, steps, result)
 			continue
 		}
 		failure := protocol.AtStep(err, i, step.Action.Name)
@@ -157,6 +157,23 @@ func (j *job) batch(ctx context.Context, conn *link.Conn, steps []protocol.Call)
 		return nil, failure
 	}
 	return protocol.Marshal(protocol.BatchResult{Results: results})
+}
+
+// appendStep adds the result of a batch's next step. Of the pages that its inputs led to, only the last is given.
+func appendStep(results []json.RawMessage, steps []protocol.Call, result json.RawMessage) []json.RawMessage {
+	var page struct{ Snapshot string }
+	if json.Unmarshal(result, &page); page.Snapshot == "" {
+		return append(results, result)
+	}
+	for i, earlier := range results {
+		var fields map[string]json.RawMessage
+		// A snapshot that a step asked for is kept.
+		if _, isPaged := steps[i].Action.Result().Field("nextOffset"); !isPaged && json.Unmarshal(earlier, &fields) == nil && fields["snapshot"] != nil && fields["url"] != nil {
+			delete(fields, "snapshot")
+			results[i], _ = protocol.Marshal(fields)
+		}
+	}
+	return append(results, result)
 }
 
 // perform runs one action, and notes it in the history if it succeeds.

@@ -161,3 +161,11 @@ func (r Reply) Each(path, field string) Reply {
 	}
 	return Reply{r.Err, r.t, list.what + ".*." + field, json.RawMessage(encode(values)), nil}
 }
+
+// Said is the error's message and hint.
+func (r Reply) Said() Text {
+	if r.Err == nil {
+		return Text{r.t, r.what, ""}
+	}
+	return Text{r.t, r.what, r.Err.Error()}
+}

@@ -74,7 +74,10 @@ async function perform(
   }
   const result = await (handlers[action] as Handler<ActionName>)({ ...defaults, ...args }, command);
   await saved(command.session);
-  return result;
+  const missed = catalog[action].tellsChanges ? tab?.takeMissed() : undefined;
+  if (!missed?.length) return result;
+  const { changes } = result as { changes?: string };
+  return { ...result, changes: [...missed, ...(changes ? [changes] : [])].join("\n") };
 }
 
 function masked(reply: ReplyMessage, { masker }: Session): ReplyMessage {

@@ -5,6 +5,7 @@ import { forgetTab, showTab } from "./person/activity.ts";
 import { noteActivation } from "./person/foreground.ts";
 import { cancelHandoffIn } from "./person/handoffs.ts";
 import { heldTab, heldTabs, letGo } from "./sessions/registry.ts";
+import type { ActionEvents } from "./tab/action-events.ts";
 import { MAIN_FRAME } from "./tab/engine-port.ts";
 import type { Tab } from "./tab/tab.ts";
 
@@ -84,11 +85,16 @@ export function listenToTabs(ready: () => Promise<void>): void {
   chrome.windows.onRemoved.addListener((windowId) => ready().then(() => cancelHandoffIn(windowId)));
   chrome.tabs.onRemoved.addListener(async (tabId) => {
     const tab = heldTab(tabId);
+    const opener = tab?.session.current === tab ? tab?.session.tabs.get(tab.openerId ?? -1) : undefined;
+    opener?.session.update({ currentTabId: opener.id });
     if (tab) await letGo(tab);
     forgetTab(tabId);
   });
   chrome.downloads.onCreated.addListener((item) => {
-    for (const tab of heldTabs()) tab.events?.downloadCreated(item);
+    const all = [...heldTabs()].flatMap((tab) => tab.events ?? []);
+    const claim = (events: ActionEvents): number => events.requests.claimTo(item) ?? Infinity;
+    const [owner] = all.filter((events) => claim(events) < Infinity).sort((a, b) => claim(a) - claim(b));
+    for (const events of all) events.downloadCreated(item, events === owner);
   });
 }
 

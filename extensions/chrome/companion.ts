@@ -11,6 +11,9 @@ const MOST_EARLIER = 1000;
 const GROUP = "omw-listeners";
 const TELL = `function (...detail) { this.dispatchEvent(new CustomEvent("${EARLIER_LISTENER}", { detail, composed: true })) }`;
 
+/** Between actions, the prompts of a borrowed tab are the person's. */
+const ATTEND = 'document.dispatchEvent(new CustomEvent("omw:attended", { detail: "true" }))';
+
 const source = keptUnlessFailed(async () => (await fetch(chrome.runtime.getURL("companion.js"))).text());
 
 export function addCompanion(cdp: Debugger, tab: Tab): void {
@@ -19,7 +22,8 @@ export function addCompanion(cdp: Debugger, tab: Tab): void {
   cdp.onEverySession(async (session) => {
     // A new frame is held only until its setup has been sent, so that must not wait for the text.
     loaded ??= await source();
-    await cdp.send("Page.addScriptToEvaluateOnNewDocument", { source: loaded, runImmediately: true }, session);
+    const script = tab.borrowed ? `${loaded};${ATTEND}` : loaded;
+    await cdp.send("Page.addScriptToEvaluateOnNewDocument", { source: script, runImmediately: true }, session);
     if (session || !isFirst) return;
     isFirst = false;
     if (!tab.location.isFresh) await tellOfEarlierListeners(cdp).catch(ignoreUnreachable);

@@ -7,12 +7,19 @@ import { Debugger } from "./debugger.ts";
 type Options = chrome.downloads.DownloadOptions;
 
 /** The downloads API follows any redirect and always sends the ordinary profile's cookies; a tab need do neither. */
-export const download: Driver["download"] = async (options, tab, sites): Promise<Transfer> => ({
-  id: await (sites || tab?.incognito ? throughTab(options, tab?.windowId, sites) : chrome.downloads.download(options)),
+export const download: Driver["download"] = async (options, tab, sites, givenUp): Promise<Transfer> => ({
+  id: await (sites || tab?.incognito
+    ? throughTab(options, tab?.windowId, sites, givenUp)
+    : chrome.downloads.download(options)),
   end() {},
 });
 
-async function throughTab({ url, filename }: Options, windowId: number | undefined, sites: Sites): Promise<number> {
+async function throughTab(
+  { url, filename }: Options,
+  windowId: number | undefined,
+  sites: Sites,
+  givenUp: AbortSignal,
+): Promise<number> {
   const { id: tabId = -1 } = await chrome.tabs.create({ url: "about:blank", active: false, windowId });
   const cdp = new Debugger(tabId);
   const begun = Promise.withResolvers<number>();
@@ -48,6 +55,7 @@ async function throughTab({ url, filename }: Options, windowId: number | undefin
   };
   cdp.on("Fetch.requestPaused", (event) => steer(event).catch(begun.reject));
   cdp.onDetach(() => begun.reject(new Failure("download_failed", "the download's tab was closed")));
+  givenUp.addEventListener("abort", () => begun.reject(new Failure("download_failed", "the download was given up")));
   chrome.downloads.onCreated.addListener(created);
   try {
     await cdp.attach();

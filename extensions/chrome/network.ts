@@ -1,13 +1,15 @@
 // Requests, from the Network domain of the tab and each cross-site frame.
 
 import type { Protocol } from "devtools-protocol";
-import type { Request } from "../background/tab/action-events.ts";
+import type { Request } from "../background/tab/action-requests.ts";
 import { BODY_LIMIT, safeHeaders } from "../background/tab/logs.ts";
 import type { Tab } from "../background/tab/tab.ts";
 import { ignoreUnreachable } from "../shared/failure.ts";
 import type { Debugger, SessionId } from "./debugger.ts";
 
 const BUFFERS = { maxTotalBufferSize: 16 * BODY_LIMIT, maxResourceBufferSize: 2 * BODY_LIMIT, maxPostDataSize: 1 };
+
+const PROMPTED_SCHEMES = /^(basic|digest|ntlm|negotiate)\b/im;
 
 export class ChromeNetwork {
   private mainFrameId: string | undefined;
@@ -39,6 +41,10 @@ export class ChromeNetwork {
       if (exchange && !isRedirect) Object.assign(exchange.responseHeaders, safeHeaders(Object.entries(headers)));
       // For a document that is not shown, such as an empty error, this is the only word of its status.
       if (!isRedirect) tab.events?.responseBegan(requestId, statusCode);
+      const challenges = Object.entries(headers).some(
+        ([name, value]) => /^(www|proxy)-authenticate$/i.test(name) && PROMPTED_SCHEMES.test(value),
+      );
+      if (challenges && (statusCode === 401 || statusCode === 407)) tab.events?.challenged(requestId);
     });
     cdp.on("Network.requestWillBeSentExtraInfo", ({ requestId, headers }) => {
       Object.assign(
@@ -76,7 +82,7 @@ export class ChromeNetwork {
     const kind: Request["kind"] =
       type === "Document" ? (this.isMainFrame(frameId) ? "main document" : "document") : isData ? "data" : "other";
     if (kind === "main document") this.tab.location.documentRequested({ url: request.url, method: request.method });
-    this.tab.events?.requestBegan({ id: requestId, url: request.url, kind });
+    this.tab.events?.requestBegan({ id: requestId, url: request.url, kind, isOfMainFrame: this.isMainFrame(frameId) });
   }
 
   private answered(requestId: string, { status, headers }: Protocol.Network.Response): void {

@@ -1,13 +1,12 @@
 // A background tab gets no frames, and drops input while reporting success. Emulated focus makes it take input, and a
 // screencast, however small, makes it paint.
 
+import { AWAKE_MS } from "../background/tab/driver.ts";
 import { Failure, ignoreUnreachable } from "../shared/failure.ts";
 import { atMost } from "../shared/time.ts";
 import type { Debugger } from "./debugger.ts";
 
 export const SCREENCAST = { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 } as const;
-/** An animated page costs a tab that paints real CPU time, so it is let go to sleep when no action comes. */
-const IDLE_MS = 15_000;
 const SIZELESS_MS = 2500;
 
 export class Wakefulness {
@@ -66,6 +65,6 @@ export class Wakefulness {
       if (this.isBusy()) return this.sleepLater();
       this.awake = undefined;
       this.cdp.send("Page.stopScreencast").catch(ignoreUnreachable);
-    }, IDLE_MS);
+    }, AWAKE_MS);
   }
 }

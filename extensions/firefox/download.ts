@@ -1,6 +1,7 @@
 import type { WebRequest } from "webextension-polyfill";
 import type { Driver, Transfer } from "../background/tab/driver.ts";
 import { allows } from "../shared/sites.ts";
+import { atMost } from "../shared/time.ts";
 import { browser } from "./browser.ts";
 
 export const download: Driver["download"] = async (options, tab, sites) => {
@@ -43,3 +44,21 @@ export const download: Driver["download"] = async (options, tab, sites) => {
     throw error;
   }
 };
+
+const TURN_MS = 1000;
+const turns = new Map<string, Promise<unknown>>();
+
+/** A download does not tell its tab. Those of one address are let begin one at a time, so that their order tells. */
+export async function turnToDownload(url: string): Promise<void> {
+  const begun = Promise.withResolvers<void>();
+  const created = (item: { url: string }): void => void (item.url === url && begun.resolve());
+  const turn = turns.get(url) ?? Promise.resolve();
+  const over = turn.then(async () => {
+    browser.downloads.onCreated.addListener(created);
+    await atMost(TURN_MS, begun.promise);
+    browser.downloads.onCreated.removeListener(created);
+    if (turns.get(url) === over) turns.delete(url);
+  });
+  turns.set(url, over);
+  await turn;
+}

@@ -18,6 +18,7 @@ import { fileText } from "./files.ts";
 import { firefoxFiltering } from "./filtering.ts";
 import { firefoxNavigation } from "./navigation.ts";
 import { watchRequests } from "./requests.ts";
+import { Wakefulness } from "./wakefulness.ts";
 
 /** How often a call that has not returned is checked for being held up by a dialog. */
 const DIALOG_PROBE_MS = 300;
@@ -75,10 +76,12 @@ async function unlessBlocked<T>(frame: Frame, call: Promise<T>): Promise<T> {
 function drive(tab: Tab): TabDriver {
   const stopWatching = watchRequests(tab);
   const filtering = firefoxFiltering(tab);
+  const wakefulness = new Wakefulness(tab);
   return {
     attach: async () => {},
-    wake: async () => {},
+    wake: async () => wakefulness.wake(),
     async release() {
+      wakefulness.sleep();
       stopWatching();
       await filtering.intercept(false);
     },

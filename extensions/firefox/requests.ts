@@ -1,10 +1,11 @@
 // One tab's requests, from webRequest.
 
 import type { WebRequest } from "webextension-polyfill";
-import type { Request } from "../background/tab/action-events.ts";
+import type { Request } from "../background/tab/action-requests.ts";
 import { BODY_LIMIT, type Exchange, safeHeaders } from "../background/tab/logs.ts";
 import type { Tab } from "../background/tab/tab.ts";
 import { browser } from "./browser.ts";
+import { turnToDownload } from "./download.ts";
 import { EarlyScripts } from "./early-scripts.ts";
 import { JSON_TYPE } from "./files.ts";
 
@@ -30,12 +31,12 @@ export function watchRequests(tab: Tab): () => void {
   const exchangeOf = ({ requestId }: { requestId: string }): Exchange | undefined =>
     tab.logs.network?.exchanges.get(requestId);
 
-  const began = ({ requestId, url, method, type }: Began): Promise<object> | undefined => {
+  const began = ({ requestId, url, method, type, frameId }: Began): Promise<object> | undefined => {
     const kind = KINDS.get(type) ?? "other";
     const exchange = tab.logs.network?.begin(requestId, method, url);
     if (exchange && type !== "media") copyBody(tab, exchange);
     if (kind === "main document") tab.location.documentRequested({ url, method });
-    tab.events?.requestBegan({ id: requestId, url, kind });
+    tab.events?.requestBegan({ id: requestId, url, kind, isOfMainFrame: frameId === 0 });
     return kind.endsWith("document")
       ? early.before(requestId, url, tab.logs.console !== undefined).then(() => ({}))
       : undefined;
@@ -60,15 +61,21 @@ export function watchRequests(tab: Tab): () => void {
     url,
     method,
     responseHeaders = [],
-  }: WebRequest.OnHeadersReceivedDetailsType): WebRequest.BlockingResponse => {
+  }: WebRequest.OnHeadersReceivedDetailsType): WebRequest.BlockingResponseOrPromiseOrVoid => {
     const header = responseHeaders.find(({ name }) => name.toLowerCase() === "content-type");
     if (type === "main_frame") tab.location.documentRequested({ url, method, contentType: header?.value });
     const isSaved = /^attachment/i.test(headersOf(responseHeaders)["content-disposition"] ?? "");
-    if (!header || isSaved || !JSON_TYPE.test(header.value ?? "")) return {};
+    if (isSaved || !/html|json|text\/plain/i.test(header?.value ?? "html"))
+      return turnToDownload(url).then(() => {
+        tab.events?.requests.aboutToDownload(url);
+        return {};
+      });
+    if (!header || !JSON_TYPE.test(header.value ?? "")) return {};
     // As plain text it is a page like any other, as it is in Chrome.
     header.value = "text/plain; charset=utf-8";
     return { responseHeaders };
   };
+  const passwordAsked = (): void => tab.events?.passwordAsked();
   const ended = ({ requestId, error }: { requestId: string; error?: string }): void => {
     early.after(requestId);
     tab.requestEnded(requestId, error);
@@ -82,6 +89,7 @@ export function watchRequests(tab: Tab): () => void {
     "blocking",
     "responseHeaders",
   ]);
+  events.onAuthRequired.addListener(passwordAsked, { ...filter, types: ["main_frame"] }, ["blocking"]);
   events.onCompleted.addListener(ended, filter);
   events.onErrorOccurred.addListener(ended, filter);
   return () => {
@@ -90,6 +98,7 @@ export function watchRequests(tab: Tab): () => void {
     events.onSendHeaders.removeListener(sent);
     events.onHeadersReceived.removeListener(answered);
     events.onHeadersReceived.removeListener(documentAnswered);
+    events.onAuthRequired.removeListener(passwordAsked);
     events.onCompleted.removeListener(ended);
     events.onErrorOccurred.removeListener(ended);
   };

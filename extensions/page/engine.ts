@@ -3,12 +3,14 @@
 
 import { ActionWatch } from "./action-watch.ts";
 import { ChangeTracker } from "./changes/change-tracker.ts";
+import { Messages } from "./changes/messages.ts";
 import { Mutations } from "./changes/mutations.ts";
 import { Controls } from "./controls.ts";
 import { childSeats, ownSeat } from "./dom/frames.ts";
 import * as lifecycle from "./dom/lifecycle.ts";
 import { useStorage } from "./dom/storage.ts";
 import type { Notice } from "./input/input-monitor.ts";
+import { attended, prompted } from "./main-world/prompts.ts";
 import { Refs } from "./outline/refs.ts";
 import { Pointing } from "./pointing.ts";
 import { contentLoaded, geometry } from "./read/picture.ts";
@@ -33,11 +35,16 @@ export interface EngineParts {
 export class Engine {
   readonly refs = new Refs();
   readonly parts: EngineParts;
-  private readonly mutations = new Mutations();
+  private readonly mutations: Mutations;
+  private readonly closing = new AbortController();
 
   constructor(notify: (notice: Notice) => void, onTarget: (element: Element) => void) {
-    const { refs, mutations } = this;
-    const tracker = new ChangeTracker(refs, mutations);
+    const { refs } = this;
+    const { signal } = this.closing;
+    const messages = new Messages((missed) => notify({ missed }));
+    const mutations = new Mutations((records) => messages.hear(records));
+    this.mutations = mutations;
+    const tracker = new ChangeTracker(refs, mutations, messages);
     const target = new Target(refs);
     const action = new ActionWatch(target, tracker, refs, mutations, { notify, onTarget });
     const wholePage = new WholePage();
@@ -46,14 +53,23 @@ export class Engine {
       target,
       controls: new Controls(target),
       pointing: new Pointing(target, action, mutations, onTarget),
-      reads: new Reads(target, tracker, refs, wholePage),
+      reads: new Reads(target, tracker, messages, refs, wholePage),
       wholePage,
       action,
     };
     mutations.watch(document);
+    prompted.listen((prompt) => notify({ prompt }), signal);
+    const leaving = ({ destination }: NavigateEvent): void => {
+      if (destination.sameDocument) return;
+      messages.leave();
+      notify({ lastPage: tracker.lastPage() });
+    };
+    navigation.addEventListener("navigate", leaving, { signal });
   }
 
   close(): void {
+    attended.send(true);
+    this.closing.abort();
     this.mutations.stop();
     this.parts.wholePage.end();
     this.parts.action.abandon();

@@ -2,8 +2,11 @@
 
 import { searchPattern } from "../shared/page-text.ts";
 import type { ChangeTracker } from "./changes/change-tracker.ts";
+import type { Messages } from "./changes/messages.ts";
+import type { LastPage } from "./changes/surroundings.ts";
 import { platform } from "./dom/platform.ts";
 import type { Refs } from "./outline/refs.ts";
+import { briefOf } from "./read/brief.ts";
 import { Cursors, type Output, type Piece } from "./read/cursor.ts";
 import { type Inventory, takeInventory } from "./read/inventory.ts";
 import * as picture from "./read/picture.ts";
@@ -18,6 +21,7 @@ import type { Target } from "./target.ts";
 export type Reading =
   | ({ kind: "snapshot" } & SnapshotForm)
   | { kind: "prose"; markdown: boolean }
+  | { kind: "brief"; last: LastPage }
   | { kind: "csv" }
   | { kind: "search"; query: string; regex: boolean };
 
@@ -27,6 +31,7 @@ export class Reads {
   constructor(
     private readonly target: Target,
     private readonly tracker: ChangeTracker,
+    private readonly messages: Messages,
     private readonly refs: Refs,
     private readonly wholePage: WholePage,
   ) {}
@@ -42,7 +47,14 @@ export class Reads {
 
   private outputOf(reading: Reading, scope: Element | undefined, depth: number): Output {
     switch (reading.kind) {
+      case "brief":
+        this.messages.takeUntold();
+        // A frame's content is given as it is.
+        return depth
+          ? snapshotOf(scope, {}, depth, this.tracker, this.refs)
+          : briefOf(reading.last, this.tracker, this.refs);
       case "snapshot":
+        if (!scope && !reading.interactive) this.messages.takeUntold();
         return snapshotOf(scope, reading, depth, this.tracker, this.refs);
       case "prose":
         return pageProse(scope, reading.markdown);

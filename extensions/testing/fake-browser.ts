@@ -2,11 +2,12 @@
 import { type Driver, useDriver } from "../background/tab/driver.ts";
 import { Session } from "../background/tab/session.ts";
 import { Tab } from "../background/tab/tab.ts";
+import type { Tick as PageTick } from "../page/action-watch.ts";
 import type { Call, PageMessage } from "../page/serve.ts";
 import { ended } from "../shared/failure.ts";
 
 /** What the page answers as each rendering frame passes. After the last, it is quiet. */
-export type Tick = { mutated?: boolean; leaving?: "page" | "download" } | "hangs";
+export type Tick = Partial<PageTick> | "hangs";
 
 const FRAME_MS = 16;
 const realImmediate = (globalThis as unknown as { setImmediate(work: () => void): void }).setImmediate;

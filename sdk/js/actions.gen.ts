@@ -533,7 +533,7 @@ export interface HistoryArgs extends Answering, OnTab {
   cmd: "back" | "forward" | "reload" | "list";
 }
 
-export interface HistoryResult {
+export interface HistoryResult extends NewPage {
   url?: string;
   entries?: HistoryEntry[];
   dialog?: Dialog;
@@ -550,7 +550,7 @@ export interface SnapshotArgs extends Paging, Waiting, OnTab {
   maxDepth?: number;
 }
 
-export interface SnapshotResult extends Paged {
+export interface SnapshotResult extends Paged, Meanwhile {
   url: string;
   title: string;
   /** One node a line, two spaces a level. */
@@ -566,7 +566,7 @@ export interface FindArgs extends OnTab {
   limit?: number;
 }
 
-export interface FindResult extends Lacking {
+export interface FindResult extends Lacking, Meanwhile {
   /** Snapshot lines, with refs. */
   matches: string[];
   /** False when the limit cut the list, or part of the page could not be searched. */
@@ -596,7 +596,7 @@ export interface OnTab {
   tabId?: number;
 }
 
-export interface PageStateResult extends Shortfall {
+export interface PageStateResult extends Shortfall, Meanwhile {
   url: string;
   title: string;
   headings: PageItem[];
@@ -645,15 +645,17 @@ export interface PointerArgs extends Waiting, Input {
   modifiers?: ("Alt" | "Control" | "Meta" | "Shift")[];
 }
 
-export interface Effects {
+export interface Effects extends NewPage {
   /** Whether the page saw trusted events. */
   trusted: boolean;
-  /** Snapshot lines that appeared (+), went (-) or changed (~). */
+  /** Snapshot lines that the action made appear (+), go (-) or change (~). */
   changes?: string;
-  /** False when the page was still changing after a second. */
+  /** False when what the input began had not ended after three seconds. */
   settled?: boolean;
   /** The new address, after a navigation. */
   url?: string;
+  /** The new page's HTTP status, if that is 400 or more. */
+  status?: number;
   dialog?: Dialog;
   /** A tab that the page opened. It joins the session. */
   openedTab?: OpenedTab;
@@ -663,7 +665,7 @@ export interface Effects {
   download?: Download;
   /** The page asked for a file. No chooser opened: use upload. */
   fileChooser?: boolean;
-  /** The page closed its own tab. */
+  /** The page closed its own tab. The other effects are then those in its opener. */
   tabClosed?: boolean;
 }
 
@@ -791,8 +793,10 @@ export interface WaitArgs extends OnTab {
   state?: "visible" | "hidden";
 }
 
-export interface WaitResult {
+export interface WaitResult extends NewPage {
   elapsedMs: number;
+  /** What has changed since the last action or whole snapshot. */
+  changes?: string;
 }
 
 export interface EvaluateArgs extends Answering, OnTab {
@@ -834,7 +838,7 @@ export interface DialogArgs extends OnTab {
   promptText?: string;
 }
 
-export interface DialogResult {
+export interface DialogResult extends NewPage {
   /** The dialog that was answered. */
   dialog: Dialog | null;
   changes?: string;
@@ -842,6 +846,7 @@ export interface DialogResult {
   url?: string;
   /** A further dialog that the answer led to. */
   next?: Dialog;
+  status?: number;
 }
 
 export interface DialogStatusResult {
@@ -1108,6 +1113,11 @@ export interface TabInfo {
   groupTitle?: string;
 }
 
+export interface NewPage extends Lacking {
+  /** The page that the action led to, in brief. */
+  snapshot?: string;
+}
+
 export interface HistoryEntry {
   url: string;
   title: string;
@@ -1131,6 +1141,11 @@ export interface Paged extends Lacking {
   complete: boolean;
   /** The offset of the next page. Absent on the last. */
   nextOffset?: number;
+}
+
+export interface Meanwhile {
+  /** Messages that came and went since the last reply. */
+  changes?: string;
 }
 
 export interface Shortfall extends Lacking {

@@ -14,6 +14,7 @@ const traitsType = `export interface Traits {
   /** "tab" works even while the selected frame hangs. "session" does nothing in a page. */
   scope: "frame" | "tab" | "session";
   unmasked: boolean;
+  tellsChanges: boolean;
   needsScripts: boolean;
   /** Names the message with which the activity layer labels the action's target. */
   verb?: string;
@@ -41,8 +42,9 @@ func (f *tsFile) traits(actions []*protocol.Action) {
 				defaults = append(defaults, fmt.Sprintf(" %s: %s", field.Name, value))
 			}
 		}
-		f.printf("  %s: {\n    changesPage: %t, scope: %q, unmasked: %t, needsScripts: %t,",
-			action.Name, action.ChangesPage, cmp.Or(action.Scope, "frame"), action.Unmasked, action.Scripts == protocol.Always)
+		_, tellsChanges := action.Result().Field("changes")
+		f.printf("  %s: {\n    changesPage: %t, scope: %q, unmasked: %t, tellsChanges: %t, needsScripts: %t,",
+			action.Name, action.ChangesPage, cmp.Or(action.Scope, "frame"), action.Unmasked, tellsChanges, action.Scripts == protocol.Always)
 		if action.Verb != "" {
 			f.printf(" verb: %q,", action.Verb)
 		}

@@ -60,6 +60,7 @@ export const choiceActions = {
       });
       await action.enter(frame);
       action.trusted = false;
+      action.readsBack = true;
       await action.send(() => frame.page.controls.choose(wanted));
       const chosen = await readBack(action, frame.page.controls.readChoice);
       if (!chosen) return {};

@@ -1,9 +1,11 @@
-import { Failure, messageOf } from "../../shared/failure.ts";
+import { Failure, ignoreUnreachable, messageOf } from "../../shared/failure.ts";
+import { logFault } from "../../shared/faults.ts";
 import { blocked } from "../../shared/sites.ts";
+import { atMost } from "../../shared/time.ts";
 import { destination, isWebUrl } from "../../shared/urls.ts";
 import type { Handlers } from "../command/command.ts";
 import { CookieJar } from "../command/cookies.ts";
-import { finishedDownload } from "../command/downloads.ts";
+import { discardDownload, finishedDownload } from "../command/downloads.ts";
 import { rulesInForce } from "../sessions/persistence.ts";
 import { driver } from "../tab/driver.ts";
 
@@ -32,8 +34,9 @@ export const dataActions = {
     }
     const source = tab && (await chrome.tabs.get(tab.id));
     command.dispatch();
-    const transfer = await driver
-      .download({ url, filename, saveAs: false, conflictAction: "uniquify" }, source, session.sites)
+    const givenUp = new AbortController();
+    const starting = driver
+      .download({ url, filename, saveAs: false, conflictAction: "uniquify" }, source, session.sites, givenUp.signal)
       .catch((error) => {
         if (error instanceof Failure) throw error;
         throw new Failure(
@@ -42,9 +45,24 @@ export const dataActions = {
           "check the address and the file name",
         );
       });
+    const unanswered = new Failure(
+      "download_failed",
+      "the server did not answer before the deadline",
+      "try again later",
+    );
+    const transfer = await atMost(command.timeToWait(), starting);
+    if (!transfer) {
+      givenUp.abort();
+      starting.then(({ id }) => discardDownload(id), ignoreUnreachable);
+      throw unanswered;
+    }
     const item = await finishedDownload(transfer.id, command.timeToWait())
       .catch((error) => Promise.reject(transfer.refused ? blocked(transfer.refused) : error))
       .finally(transfer.end);
+    if (item.state !== "complete" && item.bytesReceived === 0) {
+      discardDownload(item.id).catch(logFault);
+      throw unanswered;
+    }
     if (item.state !== "complete") {
       throw new Failure(
         "outcome_unknown",

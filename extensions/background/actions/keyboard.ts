@@ -144,6 +144,7 @@ export const keyboardActions = {
         "select",
       );
       if (entry.secret) command.session.masker.learn(entry.value, entry.value);
+      action.readsBack = !submit;
       await enter(action, frame, entry);
       const read = await readBack(action, frame, entry).catch((error) => {
         // A field that sends its form once it is full leaves nothing to read.

@@ -3,6 +3,7 @@ import { Failure } from "../../shared/failure.ts";
 import { destination } from "../../shared/urls.ts";
 import type { Command, Handlers } from "../command/command.ts";
 import { followNavigation, whereIs } from "../command/navigation.ts";
+import { briefOf } from "../command/outcome.ts";
 import { openTab, openWindow, retitleGroup } from "../command/tab-strip.ts";
 import type { Tab } from "../tab/tab.ts";
 import { choosePreset } from "./presets.ts";
@@ -61,8 +62,8 @@ export const navigationActions = {
       if (exists === false) throw missing;
       return exists ?? missing;
     };
-    const { url, dialog } = await followNavigation(command, tab, { ...args, start });
-    return { url, dialog };
+    const { url, dialog } = await followNavigation(command, tab, { ...args, start, needsEngine: true });
+    return { url, dialog, ...(!dialog && (await briefOf(command, tab, []))) };
   },
 
   async window_new({ url, focused = false, private: incognito = false, width, height }, command) {

@@ -1,6 +1,6 @@
 import { Failure, hasCode } from "../../shared/failure.ts";
-import { answerFor } from "../command/act.ts";
 import type { Handlers } from "../command/command.ts";
+import { answerFor } from "../command/navigation.ts";
 import { retryOnNavigation } from "../command/targets.ts";
 import { DocumentGone, type Frame, MAIN_FRAME } from "../tab/engine-port.ts";
 import { type Outcome, outcomeOf, scriptFor } from "../tab/script.ts";

@@ -7,6 +7,7 @@ import { globMatcher } from "../../shared/urls.ts";
 import type { Command, Handlers } from "../command/command.ts";
 import { type Shown, shownIn } from "../command/document.ts";
 import { whereIs } from "../command/navigation.ts";
+import { outcomeIn } from "../command/outcome.ts";
 import { inFrameOf, nextChange } from "../command/targets.ts";
 import { DocumentGone, type Frame, MAIN_FRAME } from "../tab/engine-port.ts";
 import { Unanswered } from "../tab/frame-tree.ts";
@@ -89,7 +90,7 @@ export const waitActions = {
     const timeOut = (lastly = ""): void => {
       command.overdue = new Failure(
         "wait_timeout",
-        `the deadline passed while waiting for ${what}${lastly}`,
+        [`the deadline passed while waiting for ${what}${lastly}`, ...tab.missed].join("\n"),
         "look at the page, or wait longer",
       );
     };
@@ -100,7 +101,11 @@ export const waitActions = {
       void tab.driver.wake().catch(ignoreUnreachable);
       try {
         const outcome = await holds();
-        if (outcome === true) return { elapsedMs: Math.round(performance.now() - started) };
+        if (outcome === true) {
+          const elapsedMs = Math.round(performance.now() - started);
+          const { url: _, refusals: __, ...page } = await outcomeIn(command, tab.frames.connected);
+          return { elapsedMs, ...page, changes: page.changes || undefined };
+        }
         timeOut(outcome ? `; lastly: ${outcome}` : "");
       } catch (error) {
         // An expression may throw until the page has made what it reads, and a page between documents cannot be asked.

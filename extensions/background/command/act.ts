@@ -1,40 +1,32 @@
 // What every input action shares: watching the tab, waiting until it is quiet, and reporting what the input set off.
 
-import type { Download, Effects, Input } from "../../protocol.gen.ts";
-import { hasCode, ignoreUnreachable } from "../../shared/failure.ts";
-import type { DialogAnswer } from "../../shared/input-steps.ts";
+import type { Effects, Input } from "../../protocol.gen.ts";
+import { Failure, hasCode, ignoreUnreachable } from "../../shared/failure.ts";
 import { blocked } from "../../shared/sites.ts";
 import { atMost, Deadline } from "../../shared/time.ts";
 import type { ActionEvents } from "../tab/action-events.ts";
 import { DocumentGone, type Frame, MAIN_FRAME, unlessDocumentGone } from "../tab/engine-port.ts";
 import type { Tab } from "../tab/tab.ts";
+import { errorPageCause, navigationFailed } from "./arrival.ts";
 import type { Command } from "./command.ts";
-import { finishedDownload } from "./downloads.ts";
+import { downloadOf } from "./downloads.ts";
+import { answerFor, landing } from "./navigation.ts";
+import { briefOf, type Outcome, outcomeIn, promptNote } from "./outcome.ts";
 import { fencePopups } from "./popups.ts";
-import { settle } from "./settle.ts";
+import { drawn, SETTLE_MS, settle } from "./settle.ts";
 
-const SETTLE_MS = 1000;
-const CHANGES_LIMIT = 2000;
-const MORE_CHANGES = "… more changed; take a snapshot";
-/** A line with a ref is never shorter than this, which bounds the refs that a report can need. */
-const SHORTEST_LINE = 8;
-const DOWNLOAD_MS = 10_000;
-
-export function answerFor({ dialog, promptText }: Pick<Input, "dialog" | "promptText">): DialogAnswer | undefined {
-  return dialog && { accept: dialog === "accept", promptText };
-}
-
-export async function downloadOf(events: ActionEvents, command: Command): Promise<Download | undefined> {
-  if (events.downloadId === undefined) return undefined;
-  const { filename, state } = await finishedDownload(events.downloadId, Math.min(DOWNLOAD_MS, command.timeToWait()));
-  return { path: filename, complete: state === "complete" ? undefined : false };
-}
+/** An action waits no longer for the frames beside its target. */
+const FRAMES_MS = 200;
 
 export class InputAction {
   readonly events: ActionEvents;
   /** False once the action has used a synthetic event in place of a real one. */
   trusted: boolean;
+  /** Whether the reply gives the value of the action's element, so that `changes` need not. */
+  readsBack = false;
   private readonly entered = new Set<Frame>();
+  /** The frames in view that the input may change, or send elsewhere. */
+  private readonly beside: Frame[] = [];
   private readonly startUrl: string;
   private settled: boolean | undefined;
   /** How many inputs were sent since the last frame that was waited for. */
@@ -65,15 +57,32 @@ export class InputAction {
   }
 
   /** Starts watching a frame, around the element that it holds. */
-  async enter(frame: Frame): Promise<void> {
+  async enter(frame: Frame, hasTarget = true): Promise<void> {
     if (this.entered.has(frame)) return;
+    // What is done in a frame often shows in the page around it.
+    if (frame.id !== MAIN_FRAME)
+      this.tab.frames
+        .main()
+        .then((main) => (this.events === this.tab.events ? this.enter(main, false) : undefined))
+        .catch(ignoreUnreachable);
     this.entered.add(frame);
     this.tab.driver.dialogs.expect?.(frame, this.events.answer ?? { accept: false });
-    await frame.page.action.begin(this.options.observe).catch((error) => {
+    const tokens = await frame.page.action.begin(this.options.observe, hasTarget).catch((error) => {
       // An earlier call of the same message failed, so this one did not run.
       if (!(error instanceof DocumentGone || hasCode(error, "dialog_open"))) this.entered.delete(frame);
       throw error;
     });
+    const prepare = async (token: number): Promise<void> => {
+      const child = await this.tab.frames.child(frame, token);
+      this.beside.push(child);
+      await child.page.action.prepare();
+    };
+    await atMost(FRAMES_MS, Promise.all(tokens.map((token) => prepare(token).catch(ignoreUnreachable))));
+  }
+
+  /** Waits for a frame's work, and reports what has changed there since the session last looked. */
+  follow(frame: Frame): void {
+    this.entered.add(frame);
   }
 
   /** Sends input. The document may end before it answers, and that is no failure. */
@@ -84,26 +93,33 @@ export class InputAction {
     await this.tab.interruptible(input()).catch(unlessDocumentGone);
   }
 
-  /** Waits, for a second at most, until frames pass with no mutation and the requests that the input began are over. */
+  /** Waits until what the input began has ended. */
   async settle(): Promise<void> {
     if (this.settled !== undefined) return;
-    const budget = new Deadline(Math.min(SETTLE_MS, this.command.timeToWait()));
+    const navigation = new Deadline(this.command.timeToWait());
+    const work = new Deadline(Math.min(SETTLE_MS, navigation.left));
     // Of several inputs, the page may not have shown the last to the engine.
     const sinceInput = this.unsettled === 1;
     this.unsettled = 0;
     this.settled = false;
-    this.settled = await settle(this.tab, this.events, [...this.entered], budget, sinceInput);
+    this.settled = await settle(this.tab, this.events, [...this.entered], { work, navigation, sinceInput });
   }
 
   async effects(): Promise<Effects> {
     await this.settle();
     const { tab, events } = this;
-    const { url = tab.url, changes } = await this.leave(this.options.observe && !events.hasNewDocument);
+    const { refusals, url = tab.url, ...page } = (await this.nextPage()) ?? (await this.leave(this.options.observe));
     if (events.refusedUrl) throw blocked(events.refusedUrl);
+    if (refusals.length)
+      throw new Failure(
+        "element_action_failed",
+        `the browser did not send the form:\n${refusals.join("\n")}`,
+        "correct that, and send it again",
+      );
     const popup = events.popup && tab.session.tabs.get(events.popup.id);
     return {
       trusted: this.trusted,
-      changes,
+      ...page,
       settled: this.settled ? undefined : false,
       url: events.hasNewDocument || url !== this.startUrl ? url : undefined,
       dialog: events.dialog,
@@ -112,30 +128,52 @@ export class InputAction {
       popupBlocked: events.wasPopupBlocked || undefined,
       download: await downloadOf(events, this.command),
       fileChooser: events.sawChooser || undefined,
+      note: [promptNote(events.prompts), page.note].filter(Boolean).join(". Also, ") || undefined,
     };
   }
 
+  /** The document that the input led to, if it led to one. Throws if that is an error page of the browser's. */
+  private async nextPage(): Promise<(Outcome & Pick<Effects, "status">) | undefined> {
+    const { tab, events, command, options } = this;
+    const failure = errorPageCause(tab, events);
+    if (!events.hasNewDocument && !events.wantsPassword && !failure) return undefined;
+    const { url, status = 0, load } = await landing(command, tab, events, options.observe);
+    if (!load && (failure || status >= 400))
+      throw navigationFailed(events, status >= 400 ? `the server answered ${status}, with no page` : String(failure));
+    await this.leave(false);
+    const brief = options.observe && (await briefOf(command, tab, events.lastPage));
+    return { refusals: [], url, status: status >= 400 ? status : undefined, ...brief };
+  }
+
   /** Stops watching, and collects the changes of every frame that the session has looked at. */
-  async leave(observe: boolean): Promise<{ url?: string; changes?: string }> {
-    const frames = new Set([...this.entered, ...(observe ? this.tab.frames.connected : [])]);
-    for (const frame of this.entered) this.tab.driver.dialogs.expect?.(frame, undefined);
+  async leave(observe: boolean): Promise<Outcome> {
+    const { tab, events, command, readsBack } = this;
+    const frames = new Set([...this.entered, ...(observe ? tab.frames.connected : [])]);
+    const left = observe
+      ? [...this.entered, ...this.beside].find(({ id, gone }) => gone && id !== MAIN_FRAME)
+      : undefined;
+    for (const frame of this.entered) tab.driver.dialogs.expect?.(frame, undefined);
     this.entered.clear();
-    this.tab.unwatch(this.events);
-    let url: string | undefined;
-    let lines: string[] | undefined;
-    let more = false;
-    for (const frame of frames) {
-      const room = observe ? Math.max(1, CHANGES_LIMIT - MORE_CHANGES.length - 1 - (lines?.join("\n").length ?? 0)) : 0;
-      const ending = frame
-        .leasing(Math.ceil(room / SHORTEST_LINE))
-        .action.end(room)
-        .catch(ignoreUnreachable);
-      const report = await atMost(Math.min(SETTLE_MS, this.command.deadline.left / 2), ending);
-      if (frame.id === MAIN_FRAME && !this.events.hasNewDocument) url = report?.url;
-      if (report?.changes) lines = [...(lines ?? []), ...report.changes.lines];
-      more ||= report ? report.changes?.more === true : observe && !frame.gone && frame.id === MAIN_FRAME;
-    }
-    return { url, changes: more ? [...(lines ?? []), MORE_CHANGES].join("\n") : lines?.join("\n") };
+    const successor = left && (await tab.frames.get(left.id).catch(ignoreUnreachable));
+    if (successor) await drawn(events, successor, new Deadline(Math.min(SETTLE_MS, command.deadline.left / 4)));
+    tab.unwatch(events);
+    const outcome = await outcomeIn(command, frames, { observe, readsBack });
+    return { ...outcome, ...(successor && (await briefOf(command, successor, []))) };
+  }
+}
+
+/** After a popup has closed itself, the session is back in the tab that opened it, which has been told the result. */
+async function backInOpener(command: Command, popup: Tab, options: Input): Promise<Partial<Effects>> {
+  const opener = command.session.tabs.get(popup.openerId ?? -1);
+  if (!opener || opener !== command.session.current || opener.events || opener.isHandedOff) return {};
+  await opener.driver.wake();
+  const action = new InputAction(command, opener, options);
+  try {
+    // Entering would take the page as it is now for how it was.
+    action.follow(await opener.frames.main());
+    return await action.effects();
+  } finally {
+    opener.unwatch(action.events);
   }
 }
 
@@ -162,7 +200,12 @@ export async function act<Result extends object>(
       return { ...nothingRead, trusted, dialog: tab.dialog };
     // The input did its work if it closed the tab, as the button of a sign-in popup does.
     if (command.dispatched && hasCode(error, "tab_missing") && !command.session.closed)
-      return { ...nothingRead, trusted, tabClosed: true };
+      return {
+        ...nothingRead,
+        ...(await backInOpener(command, tab, options).catch(ignoreUnreachable)),
+        trusted,
+        tabClosed: true,
+      };
     throw error;
   } finally {
     void fencePopups(tab.session);

@@ -15,7 +15,7 @@ async function outcome(script: Record<number, (events: ActionEvents) => void>, u
   tab.session.update({ narrowed: parseSites(["a.test"]) });
   const events = tab.watch({ accept: false });
   events.navigationBegan(url);
-  events.requestBegan({ id: "1", url, kind: "main document" });
+  events.requestBegan({ id: "1", url, kind: "main document", isOfMainFrame: true });
   for (const [time, step] of Object.entries(script)) browser.at(Number(time), () => step(events));
   return [await browser.run(arrival(tab, events, new Deadline(5000))), browser.now];
 }
@@ -43,7 +43,7 @@ test("a failure names the address and the cause", async () => {
 });
 
 test("an abort may turn into a download, and otherwise fails", async () => {
-  const download = (events: ActionEvents) => events.downloadCreated({ id: 1, url: URL, finalUrl: URL });
+  const download = (events: ActionEvents) => events.downloadCreated({ id: 1, url: URL, finalUrl: URL }, true);
   assert.deepEqual(await outcome({ 10: abort, 600: download }), [true, 600]);
   await assert.rejects(outcome({ 10: abort }), { code: "navigation_failed" });
 });

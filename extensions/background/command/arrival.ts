@@ -38,6 +38,13 @@ export async function arrival(tab: Tab, events: ActionEvents, deadline: Deadline
   }
 }
 
+/** Why a navigation that a page began ends on the browser's error page. One that is given up leaves the page as it was. */
+export function errorPageCause(tab: Tab, events: ActionEvents): string | undefined {
+  const { status = 0, failure = events.navigationError } = events;
+  if (!failure || !events.documentUrl || events.hasLeft || status === 204 || status === 205) return undefined;
+  return status >= 400 || !tab.driver.navigation.wasAborted(failure) ? failure : undefined;
+}
+
 export function navigationFailed(events: ActionEvents, cause: string): Failure {
   return new Failure(
     "navigation_failed",

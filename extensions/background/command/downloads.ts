@@ -1,5 +1,10 @@
-import { Failure } from "../../shared/failure.ts";
+import type { Download } from "../../protocol.gen.ts";
+import { Failure, ignoreRefusal } from "../../shared/failure.ts";
 import { atMost } from "../../shared/time.ts";
+import type { ActionEvents } from "../tab/action-events.ts";
+import type { Command } from "./command.ts";
+
+const DOWNLOAD_MS = 10_000;
 
 /** The download once it has finished, or as it stands after `milliseconds`. */
 export async function finishedDownload(id: number, milliseconds: number): Promise<chrome.downloads.DownloadItem> {
@@ -24,4 +29,16 @@ export async function finishedDownload(id: number, milliseconds: number): Promis
   } finally {
     chrome.downloads.onChanged.removeListener(listener);
   }
+}
+
+export async function downloadOf(events: ActionEvents, command: Command): Promise<Download | undefined> {
+  if (events.downloadId === undefined) return undefined;
+  const { filename, state } = await finishedDownload(events.downloadId, Math.min(DOWNLOAD_MS, command.timeToWait()));
+  return { path: filename, complete: state === "complete" ? undefined : false };
+}
+
+/** Firefox makes the file before the server has answered, and cancelling removes it. */
+export async function discardDownload(id: number): Promise<void> {
+  await chrome.downloads.cancel(id).catch(ignoreRefusal);
+  await chrome.downloads.erase({ id }).catch(ignoreRefusal);
 }

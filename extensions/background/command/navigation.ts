@@ -1,22 +1,23 @@
 // Starts a navigation of the main frame and follows it to its end: a page, a download, a dialog or an error.
 
-import type { Answering, NavigateResult } from "../../protocol.gen.ts";
+import type { Answering, Input, NavigateResult } from "../../protocol.gen.ts";
 import { ended, Failure, hasCode, ignoreUnreachable } from "../../shared/failure.ts";
+import type { DialogAnswer } from "../../shared/input-steps.ts";
 import { blocked } from "../../shared/sites.ts";
 import { atMost, Deadline } from "../../shared/time.ts";
 import { rulesInForce } from "../sessions/persistence.ts";
 import type { ActionEvents } from "../tab/action-events.ts";
 import { DocumentGone } from "../tab/engine-port.ts";
 import type { Tab } from "../tab/tab.ts";
-import { answerFor, downloadOf } from "./act.ts";
 import { ABORT_GRACE_MS, arrival, begins, navigationFailed } from "./arrival.ts";
 import type { Command } from "./command.ts";
+import { downloadOf } from "./downloads.ts";
+import { drawn, SETTLE_MS } from "./settle.ts";
 import { retryOnNavigation } from "./targets.ts";
 
 /** How long after DOMContentLoaded the load event is waited for. */
 const LOAD_MS = 2000;
 const WAKE_MS = 500;
-const RENDER_MS = 1000;
 /** A page that loads within this time would otherwise be waiting for the engine to be put into it. */
 const QUICK_LOAD_MS = 80;
 
@@ -45,18 +46,8 @@ export async function followNavigation(command: Command, tab: Tab, plan: Navigat
     if (ifNothingBegins instanceof Failure && !(await begins(tab, events))) throw ifNothingBegins;
     if (!(await arrival(tab, events, command.deadline))) throw command.overdue;
     if (events.wasFiltered) return { ...(await whereIs(tab)), blocked: true };
-    const moved = events.hasMoved;
-    const quickly = events.hasNewDocument && !plan.needsEngine ? await loadedQuickly(tab) : undefined;
-    const page = quickly ?? (moved ? await loadedPage(command, tab) : undefined);
-    if (page?.load && plan.needsEngine) await rendered(command, tab, events);
-    if (events.refusedUrl) throw blocked(events.refusedUrl);
-    const status = page?.status ?? events.status;
-    const errorCause = moved && !page && tab.driver.navigation.errorPageCause?.(events);
-    if (errorCause) throw navigationFailed(events, errorCause);
     return {
-      ...(await whereIs(tab)),
-      ...page,
-      status,
+      ...(await landing(command, tab, events, plan.needsEngine)),
       download: await downloadOf(events, command),
       dialog: events.dialog,
     };
@@ -68,21 +59,50 @@ export async function followNavigation(command: Command, tab: Tab, plan: Navigat
   }
 }
 
+export function answerFor({ dialog, promptText }: Pick<Input, "dialog" | "promptText">): DialogAnswer | undefined {
+  return dialog && { accept: dialog === "accept", promptText };
+}
+
+/** Where a navigation that has arrived ends up. With `isRead`, waits until that page has drawn itself. */
+export async function landing(
+  command: Command,
+  tab: Tab,
+  events: ActionEvents,
+  isRead = false,
+): Promise<NavigateResult> {
+  requireNoPassword(events);
+  const moved = events.hasMoved;
+  const quickly = events.hasNewDocument && !isRead ? await loadedQuickly(tab) : undefined;
+  let page = quickly ?? (moved ? await loadedPage(command, tab) : undefined);
+  const budget = new Deadline(Math.min(SETTLE_MS, command.deadline.left / 4));
+  while (isRead && page?.load && tab.url !== "about:blank" && budget.left > 0) {
+    const frame = await tab.frames.main().catch(ignoreUnreachable);
+    if (!frame || (await drawn(events, frame, budget)) || !(frame.gone || tab.location.isNavigating)) break;
+    page = await loadedPage(command, tab);
+  }
+  if (events.refusedUrl) throw blocked(events.refusedUrl);
+  requireNoPassword(events);
+  const errorCause = moved && !page && tab.driver.navigation.errorPageCause?.(events);
+  if (errorCause) throw navigationFailed(events, errorCause);
+  const status = page?.status ?? events.status;
+  // A browser's own page for an error status can be slower to show than the status is to come.
+  const isErrorPage = !page && (status ?? 0) >= 400;
+  return { ...(await whereIs(tab)), ...page, ...(isErrorPage && { url: events.documentUrl, title: "" }), status };
+}
+
+function requireNoPassword({ wantsPassword, documentUrl }: ActionEvents): void {
+  if (!wantsPassword) return;
+  const hint = "use handoff, so that the person can sign in; never guess a password";
+  throw new Failure(
+    "dialog_open",
+    `${documentUrl} asks for a user name and password, in a prompt of the browser's`,
+    hint,
+  );
+}
+
 export async function whereIs({ id }: Tab): Promise<{ tabId: number; url: string; title: string }> {
   const { url = "", title = "" } = await chrome.tabs.get(id);
   return { tabId: id, url, title };
-}
-
-/** An application draws itself from what it fetches as it loads, and a snapshot before that would miss it. */
-async function rendered(command: Command, tab: Tab, events: ActionEvents): Promise<void> {
-  const budget = new Deadline(Math.min(RENDER_MS, command.deadline.left / 4));
-  // One frame passes in any case, since the page may know of a request before the background does.
-  for (let seen = -1; budget.left > 0 && (events.requestsBegun > seen || events.isFetchingContent); ) {
-    seen = events.requestsBegun;
-    const page = (await atMost(budget.left, tab.frames.main().catch(ignoreUnreachable)))?.page;
-    await tab.until(() => !events.isFetchingContent, budget.left);
-    if (page) await atMost(budget.left, page.action.tick().catch(ignoreUnreachable));
-  }
 }
 
 async function loadedQuickly(tab: Tab): Promise<Partial<NavigateResult> | undefined> {

@@ -14,10 +14,16 @@ async function outcome(ticks: Tick[], script: Script = {}) {
   const events = tab.watch(undefined);
   const frame = await tab.frames.main();
   for (const [time, step] of Object.entries(script)) browser.at(Number(time), () => step(events, browser));
-  return [await browser.run(settle(tab, events, [frame], new Deadline(1000), true)), browser.now];
+  return [
+    await browser.run(
+      settle(tab, events, [frame], { work: new Deadline(1000), navigation: new Deadline(5000), sinceInput: true }),
+    ),
+    browser.now,
+  ];
 }
 
-const request = (events: ActionEvents) => events.requestBegan({ id: "1", url: "http://a.test/", kind: "data" });
+const request = (events: ActionEvents) =>
+  events.requestBegan({ id: "1", url: "http://a.test/", kind: "data", isOfMainFrame: true });
 
 test("a quiet page takes one frame", async () => assert.deepEqual(await outcome([]), [true, 16]));
 
@@ -31,6 +37,19 @@ test("a page that never rests, or never answers, uses up the budget", async () =
 
 test("a request is waited for, and then the frame that draws its answer", async () =>
   assert.deepEqual(await outcome([], { 5: request, 300: (events) => events.requestEnded("1") }), [true, 316]));
+
+test("work that the page knows of is waited for, and a request of its own is not", async () => {
+  assert.deepEqual(await outcome(Array(20).fill({ isPending: true })), [true, 336]);
+  assert.deepEqual(await outcome([{ unrelated: ["http://a.test/"] }], { 5: request }), [true, 16]);
+});
+
+test("a slow navigation is waited for longer than other work", async () => {
+  const script: Script = {
+    5: (events) => events.navigationBegan("http://a.test/"),
+    4000: (events) => events.navigationCommitted(),
+  };
+  assert.deepEqual(await outcome([], script), [true, 4000]);
+});
 
 test("a stream is not waited for", async () =>
   assert.deepEqual(await outcome([], { 5: request, 50: (events) => events.responseBegan("1", 200, "endless") }), [
@@ -51,8 +70,8 @@ test("a download is waited for, although its navigation has failed", async () =>
   const script: Script = {
     5: (events) => events.navigationBegan("http://a.test/file"),
     10: (events) => events.navigationFailed("aborted"),
-    100: (events) => events.downloadCreated({ id: 6, url: "http://b.test/other", finalUrl: "" }),
-    200: (events) => events.downloadCreated({ id: 7, url: "http://a.test/file", finalUrl: "" }),
+    100: (events) => events.downloadCreated({ id: 6, url: "http://b.test/other" }, false),
+    200: (events) => events.downloadCreated({ id: 7, url: "http://a.test/file" }, true),
   };
   assert.deepEqual(await outcome([{ leaving: "download" }], script), [true, 200]);
 });

@@ -1,64 +1,87 @@
 // Waits for the end of what an input set off.
 
+import type { Tick } from "../../page/action-watch.ts";
 import { ignoreUnreachable } from "../../shared/failure.ts";
-import { atMost, type Deadline } from "../../shared/time.ts";
+import { atMost, Deadline } from "../../shared/time.ts";
 import type { ActionEvents } from "../tab/action-events.ts";
-import { DocumentGone, type Frame, MAIN_FRAME, unlessDocumentGone } from "../tab/engine-port.ts";
+import { type Frame, MAIN_FRAME, unlessDocumentGone } from "../tab/engine-port.ts";
 import type { Tab } from "../tab/tab.ts";
 
-type Tick = Awaited<ReturnType<Frame["page"]["action"]["tick"]>>;
+export const SETTLE_MS = 3000;
+/** A page that keeps changing, with nothing known to be under way, is given this long. */
+const RESTLESS_MS = 1000;
+/** Pages fade in as they load, but a longer animation is only decoration. */
+const LOAD_MOTION_MS = 1000;
+
+export interface Patience {
+  /** For the work that the input began in the page. */
+  work: Deadline;
+  /** For a navigation to get its answer. */
+  navigation: Deadline;
+  /** Whether the frame that followed the input counts as the first. */
+  sinceInput?: boolean;
+}
 
 /**
- * Returns true once a rendering frame has passed with no mutation and no new request, or the next document is parsed.
- * Returns false if the budget runs out first. With `sinceInput`, the frame that followed the input counts as the first.
+ * Returns true once a rendering frame has passed with nothing of the input's work left, or the next document has come.
+ * Returns false if patience runs out first.
  */
-export async function settle(
-  tab: Tab,
-  events: ActionEvents,
-  frames: Frame[],
-  budget: Deadline,
-  sinceInput: boolean,
-): Promise<boolean> {
-  const until = (holds: () => unknown): Promise<boolean> => tab.until(holds, budget.left);
-  for (let round = 0, requestsSeen = 0; budget.left > 0; round++) {
-    const ticks = await atMost(
-      budget.left,
-      Promise.all(frames.map((frame) => tickOf(frame, sinceInput && round === 0))),
-    );
+export async function settle(tab: Tab, events: ActionEvents, frames: Frame[], patience: Patience): Promise<boolean> {
+  const { work, navigation } = patience;
+  let restless = new Deadline(RESTLESS_MS);
+  for (let round = 0, requestsSeen = 0; work.left > 0 && restless.left > 0; round++) {
+    const sinceInput = patience.sinceInput === true && round === 0;
+    const ticks = await atMost(work.left, Promise.all(frames.map((frame) => tickOf(frame, sinceInput, work.left))));
+    if (!ticks && !events.isNavigationBegun) return false;
+
+    if (ticks?.some((tick) => tick?.leaving === "download")) events.downloadExpected();
+    if (events.expectsDownload && !(await tab.until(() => events.hasLeft, work.left))) return false;
+
+    const isLeaving = frames.some(({ id, gone }, at) => id === MAIN_FRAME && (gone || ticks?.[at]?.leaving === "page"));
+    if (isLeaving && !(await tab.until(() => events.isNavigationBegun || events.isNavigationOver, work.left)))
+      return false;
+    if (events.isNavigationBegun && !(await tab.until(() => events.isNavigationOver, navigation.left))) return false;
+    if (events.hasLeft || events.wantsPassword) return true;
     if (!ticks) return false;
 
-    if (ticks.some((tick) => tick?.leaving === "download")) events.downloadExpected();
-    if (events.expectsDownload && !(await until(() => events.hasLeft))) return false;
-
-    const isLeaving = frames.some(({ id, gone }, at) => id === MAIN_FRAME && (gone || ticks[at]?.leaving === "page"));
-    if ((isLeaving || events.isNavigationBegun) && !(await until(() => events.isNavigationOver))) return false;
-    if (events.hasNewDocument) return isParsed(tab, budget);
-
-    if (events.expectsPopup && !(await until(() => events.popup || events.wasPopupBlocked || events.hasLeft)))
+    if (
+      events.expectsPopup &&
+      !(await tab.until(() => events.popup || events.wasPopupBlocked || events.hasLeft, work.left))
+    )
       return false;
-    if (!(await until(() => !events.hasOpenRequests || events.hasLeft))) return false;
 
-    if (!ticks.some((tick) => tick?.mutated) && events.requestsBegun === requestsSeen) {
-      await popupArrival(tab, events, budget);
+    const isPending = frames.some(
+      ({ id }, at) => ticks[at]?.isPending || (id !== MAIN_FRAME && ticks[at]?.leaving === "page"),
+    );
+    const requests = events.requests.apartFrom(
+      ticks.flatMap((tick) => tick?.unrelated ?? []),
+      frames.length > 1,
+    );
+    if (requests.open > 0 || requests.begun !== requestsSeen || isPending) restless = new Deadline(RESTLESS_MS);
+    else if (!ticks.some((tick) => tick?.mutated)) {
+      await popupArrival(tab, events, work);
       return true;
     }
-    requestsSeen = events.requestsBegun;
+    requestsSeen = requests.begun;
   }
   return false;
 }
 
-async function tickOf(frame: Frame, sinceInput: boolean): Promise<Tick | undefined> {
-  return frame.gone ? undefined : frame.page.action.tick(sinceInput).catch(unlessDocumentGone);
+/** An application draws itself from what it fetches as it loads, and a read before that would miss it. */
+export async function drawn(events: ActionEvents, frame: Frame, budget: Deadline): Promise<boolean> {
+  const motion = new Deadline(Math.min(LOAD_MOTION_MS, budget.left));
+  for (let requestsSeen = events.requests.apartFrom([], false).begun; budget.left > 0; ) {
+    const tick = await atMost(budget.left, tickOf(frame, false, motion.left));
+    if (!tick || frame.tab.location.isNavigating) return false;
+    const { open, begun } = events.requests.apartFrom(tick.unrelated, false);
+    if (!tick.isPending && !open && begun <= requestsSeen) return true;
+    requestsSeen = begun;
+  }
+  return false;
 }
 
-async function isParsed(tab: Tab, budget: Deadline): Promise<boolean> {
-  const parsed = tab.frames.main().then(({ page }) => page.document.loaded("domcontentloaded"));
-  // A page that extensions cannot enter has nothing to wait for. One that is gone has sent the tab on again.
-  const outcome = parsed.then(
-    () => true,
-    (error) => ignoreUnreachable(error) ?? !(error instanceof DocumentGone),
-  );
-  return (await atMost(budget.left, outcome)) === true;
+async function tickOf(frame: Frame, sinceInput: boolean, timeLeft: number): Promise<Tick | undefined> {
+  return frame.gone ? undefined : frame.page.action.tick(sinceInput, timeLeft).catch(unlessDocumentGone);
 }
 
 async function popupArrival(tab: Tab, events: ActionEvents, budget: Deadline): Promise<void> {

@@ -105,7 +105,7 @@ export function holding<T>(
   then: (frame: Frame) => Promise<T>,
 ): Promise<T> {
   return inFrameOf(tab, selector, async (frame) => {
-    const held = frame.leasing(selector.query.kind === "ref" ? 0 : REFS_FOR_MATCHES).target.hold(selector, kind);
+    const held = frame.leasing(selector.query.kind === "ref" ? 1 : REFS_FOR_MATCHES).target.hold(selector, kind);
     const [first, second] = await Promise.allSettled([held, then(frame)]);
     if (first.status === "rejected") throw first.reason;
     tracerOf(tab)?.holds(first.value.secret);

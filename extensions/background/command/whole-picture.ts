@@ -29,7 +29,8 @@ export async function loadByScrolling(command: Command, frame: Frame): Promise<G
         // An observer hears of what came into view only after that frame.
         await page.action.tick();
       }
-      if (at.range > 0) await settle(tab, events, [frame], new Deadline(Math.min(1000, budget.left)), false);
+      if (at.range > 0)
+        await settle(tab, events, [frame], { work: new Deadline(Math.min(1000, budget.left)), navigation: budget });
       at = await page.wholePage.scrolling();
       if (at.top >= at.range - 1) return undefined;
     }

@@ -1,39 +1,32 @@
 // What a tab did while one action was under way. The browser's events come in by the methods of the first half; the
 // action waits on the questions of the second.
 
+import type { LastPage } from "../../page/changes/surroundings.ts";
 import type { Mishap, Notice } from "../../page/input/input-monitor.ts";
+import type { Prompt } from "../../page/main-world/prompts.ts";
 import type { Dialog } from "../../protocol.gen.ts";
 import type { DialogAnswer } from "../../shared/input-steps.ts";
+import { ActionRequests, type DownloadItem, type Request } from "./action-requests.ts";
 import type { Tab } from "./tab.ts";
-
-export interface Request {
-  id: string;
-  url: string;
-  /** `data` is what a script asked for, whose answer may change the page. */
-  kind: "main document" | "document" | "data" | "other";
-}
 
 export class ActionEvents {
   private readonly notices: Notice[] = [];
-  /** Requests that began meanwhile and have not ended. */
-  private readonly openRequests = new Set<string>();
-  private requestCount = 0;
-  /** The addresses of documents and files asked for, by which a download is recognised as this tab's. */
-  private readonly urls = new Set<string>();
+  readonly requests = new ActionRequests();
   /** The request for the main frame's next document. */
-  private document: { id: string; url: string; status?: number; error?: string } | undefined;
+  private document: { id: string; url: string; status?: number; error?: string; isChallenged?: true } | undefined;
   private readonly navigation: {
     began?: true;
     committed?: true;
     sameDocument?: true;
     filtered?: true;
+    wantsPassword?: true;
     error?: string;
     /** An address outside the allowed sites that the tab tried to load. */
     refused?: string;
   } = {};
   private readonly opening: { expected?: true; blocked?: boolean; tab?: Tab } = {};
-  /** A download of data made in some page can begin before this tab's page has said that it expects one. */
-  private readonly download: { expected?: true; requested?: number; madeInPage?: number } = {};
+  private isDownloadExpected = false;
+  private isAnswerUsed = false;
   private lastDialog: Dialog | undefined;
 
   /** `answer` is how dialogs are answered in advance. */
@@ -46,15 +39,15 @@ export class ActionEvents {
   // Events
 
   noticed(notice: Notice): void {
+    if ("saving" in notice) this.requests.mayDownload(notice.saving);
     this.notices.push(notice);
     this.changed();
   }
 
-  requestBegan({ id, url, kind }: Request): void {
+  requestBegan(request: Request): void {
+    const { id, url, kind } = request;
     if (kind === "other") return;
-    this.openRequests.add(id);
-    this.requestCount++;
-    this.urls.add(url);
+    this.requests.began(request);
     if (kind === "main document") this.document = { id, url };
     // A frame of the next page is not the action's doing, and may be heard of before that page's arrival.
     if (kind === "main document" || (kind === "document" && !this.hasNewDocument && !this.document))
@@ -64,14 +57,14 @@ export class ActionEvents {
 
   responseBegan(id: string, status: number, kind?: "endless" | "attachment"): void {
     if (this.document?.id === id) this.document.status = status;
-    if (kind === "attachment" && this.openRequests.has(id)) this.download.expected = true;
-    if (kind === "endless") this.openRequests.delete(id);
+    if (kind === "attachment" && this.requests.isOpen(id)) this.isDownloadExpected = true;
+    if (kind === "endless") this.requests.ended(id);
     this.changed();
   }
 
   requestEnded(id: string, error?: string): void {
     if (this.document?.id === id) this.document.error = error;
-    this.openRequests.delete(id);
+    this.requests.ended(id);
     this.changed();
   }
 
@@ -108,6 +101,24 @@ export class ActionEvents {
     this.changed();
   }
 
+  /** The browser is asking the person for the HTTP password of the next document. */
+  passwordAsked(): void {
+    this.navigation.wantsPassword = true;
+    this.changed();
+  }
+
+  /** The server asked for a password. The browser may have one, and then asks nobody. */
+  challenged(id: string): void {
+    if (this.document?.id === id) this.document.isChallenged = true;
+  }
+
+  /** An answer given in advance is for one dialog. After it, only an alert, which asks nothing, is closed unasked. */
+  takeAnswer({ type }: Dialog): DialogAnswer | undefined {
+    const answer = this.isAnswerUsed && type !== "alert" ? undefined : this.answer;
+    this.isAnswerUsed = true;
+    return answer;
+  }
+
   dialogOpened(dialog: Dialog): void {
     this.lastDialog = dialog;
     this.changed();
@@ -130,7 +141,7 @@ export class ActionEvents {
 
   /** A popup has set out for an address, which may turn out to be a download. */
   popupRequested(url: string): void {
-    this.urls.add(url);
+    this.requests.mayDownload(url);
   }
 
   /** omw has closed a popup, or has not opened it. */
@@ -140,20 +151,19 @@ export class ActionEvents {
   }
 
   downloadExpected(url?: string): void {
-    if (url) this.urls.add(url);
-    this.download.expected = true;
+    if (url) this.requests.aboutToDownload(url);
+    this.isDownloadExpected = true;
     this.changed();
   }
 
   /** The browser began a download, which may be any tab's. */
-  downloadCreated({ id, url, finalUrl }: { id: number; url: string; finalUrl: string }): void {
-    if (this.urls.has(url) || this.urls.has(finalUrl)) this.download.requested ??= id;
-    else if (/^(blob|data):/.test(url)) this.download.madeInPage ??= id;
+  downloadCreated(item: DownloadItem, isOwn: boolean): void {
+    this.requests.downloadCreated(item, isOwn);
     this.changed();
   }
 
   private headedFor(url: string): void {
-    this.urls.add(url);
+    this.requests.mayDownload(url);
     if (!this.isAllowed(url)) this.navigation.refused = url;
   }
 
@@ -167,6 +177,14 @@ export class ActionEvents {
     return this.notices.some((notice) => "chooser" in notice);
   }
 
+  get prompts(): Prompt[] {
+    return this.notices.flatMap((notice) => ("prompt" in notice ? notice.prompt : []));
+  }
+
+  get lastPage(): LastPage {
+    return this.notices.find((notice) => "lastPage" in notice)?.lastPage ?? [];
+  }
+
   /** What kept a press from its element, if anything did. */
   get mishap(): Mishap | undefined {
     return this.notices.find((notice) => "mishap" in notice);
@@ -176,21 +194,6 @@ export class ActionEvents {
   takeUnsentPress(): boolean {
     const at = this.notices.findIndex((notice) => "mishap" in notice && notice.mishap === "unsent");
     return at >= 0 && this.notices.splice(at, 1).length > 0;
-  }
-
-  // Requests
-
-  get requestsBegun(): number {
-    return this.requestCount;
-  }
-
-  get hasOpenRequests(): boolean {
-    return this.openRequests.size > 0;
-  }
-
-  /** Whether the page waits for anything besides its own document. */
-  get isFetchingContent(): boolean {
-    return [...this.openRequests].some((id) => id !== this.document?.id);
   }
 
   // Navigation
@@ -220,6 +223,13 @@ export class ActionEvents {
     return this.navigation.filtered === true && !this.hasNewDocument;
   }
 
+  get wantsPassword(): boolean {
+    const { isChallenged, status, error } = this.document ?? {};
+    const wasRefused =
+      isChallenged && (status === 401 || status === 407) && (error !== undefined || this.hasNewDocument);
+    return this.navigation.wantsPassword === true || wasRefused === true;
+  }
+
   get refusedUrl(): string | undefined {
     return this.navigation.refused;
   }
@@ -231,7 +241,14 @@ export class ActionEvents {
 
   /** Whether a navigation that an input began needs no more waiting for. */
   get isNavigationOver(): boolean {
-    return this.hasLeft || this.hasMoved || (this.navigation.error !== undefined && !this.download.expected);
+    // The page being left may push a state of its own while the next one is fetched.
+    const movedWithin = this.hasMoved && !this.requests.isOpen(this.document?.id ?? "");
+    return (
+      this.hasLeft ||
+      movedWithin ||
+      this.wantsPassword ||
+      (this.navigation.error !== undefined && !this.isDownloadExpected)
+    );
   }
 
   /** Whether a navigation that omw began has come to one of its good ends. */
@@ -239,14 +256,21 @@ export class ActionEvents {
     const stayed = this.lastDialog?.type === "beforeunload" && this.answer?.accept === false;
     // The page being left may push a state of its own while the next one is fetched.
     const movedWithin = this.hasMoved && this.document === undefined;
-    return this.hasNewDocument || movedWithin || this.downloadId !== undefined || stayed || this.wasFiltered;
+    return (
+      this.hasNewDocument ||
+      movedWithin ||
+      this.downloadId !== undefined ||
+      stayed ||
+      this.wasFiltered ||
+      this.wantsPassword
+    );
   }
 
   /** Why the next document will not come, as far as is known now. */
   get failure(): string | undefined {
     const { id = "", status, error } = this.document ?? {};
     if (status === 204 || status === 205) return `the server answered ${status}, which has no page`;
-    return error ?? (this.openRequests.has(id) ? undefined : this.navigation.error);
+    return error ?? (this.requests.isOpen(id) ? undefined : this.navigation.error);
   }
 
   /** The browser's own error for the navigation, whether or not a document came after it. */
@@ -273,11 +297,10 @@ export class ActionEvents {
   }
 
   get expectsDownload(): boolean {
-    return this.download.expected === true;
+    return this.isDownloadExpected;
   }
 
   get downloadId(): number | undefined {
-    const { expected, requested, madeInPage } = this.download;
-    return requested ?? (expected ? madeInPage : undefined);
+    return this.requests.downloadId;
   }
 }

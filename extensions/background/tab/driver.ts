@@ -26,6 +26,7 @@ export interface Driver extends Browser {
     options: chrome.downloads.DownloadOptions,
     tab: chrome.tabs.Tab | undefined,
     sites: Sites,
+    givenUp: AbortSignal,
   ): Promise<Transfer>;
 }
 
@@ -38,6 +39,9 @@ export interface Transfer {
   /** Call once the download has ended. */
   end(): void;
 }
+
+/** An animated page costs a tab that paints real CPU time, so it is let go to sleep when no action comes for this long. */
+export const AWAKE_MS = 15_000;
 
 /** Reports requests, dialogs, popups and console messages to its `Tab`. */
 export interface TabDriver {

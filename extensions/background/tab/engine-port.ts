@@ -48,7 +48,7 @@ export class Frame {
     private readonly port: chrome.runtime.Port,
   ) {
     const hear = (message: PageMessage): void => {
-      if ("notice" in message) tab.events?.noticed(message.notice);
+      if ("notice" in message) tab.noticed(message.notice, id);
       else if ("fault" in message) faultLogged.emit(message.fault);
       else if ("forDriver" in message) tab.driver.hear?.(message.forDriver);
       else for (const answer of message.answers) this.pending.get(answer.id)?.resolve(answer);

@@ -1,3 +1,4 @@
+import type { Notice } from "../../page/input/input-monitor.ts";
 import type { Dialog, EmulateArgs } from "../../protocol.gen.ts";
 import { Failure, ignoreRefusal, ignoreUnreachable } from "../../shared/failure.ts";
 import type { DialogAnswer } from "../../shared/input-steps.ts";
@@ -13,6 +14,8 @@ import { type Held, HeldInput } from "./held-input.ts";
 import { TabLocation, type Whereabouts } from "./location.ts";
 import { type LogKind, Logs } from "./logs.ts";
 import { type Session, sessionChanged } from "./session.ts";
+
+const MISSED_KEPT = 5;
 
 export type Device = Omit<EmulateArgs, "data" | "tabId">;
 
@@ -48,6 +51,7 @@ export class Tab {
   readonly frames: FrameTree;
   readonly filter = new Filter(this);
   readonly driver: TabDriver;
+  private missedLines: string[] = [];
   private emulated: Device | undefined;
   private openDialog: Dialog | undefined;
   private watched: ActionEvents | undefined;
@@ -181,7 +185,7 @@ export class Tab {
   }
 
   dialogOpened(dialog: Dialog): void {
-    const answer = this.events?.answer;
+    const answer = this.events?.takeAnswer(dialog);
     if (answer) this.driver.dialogs.answer(answer).catch(ignoreUnreachable);
     else {
       this.openDialog = dialog;
@@ -193,6 +197,20 @@ export class Tab {
 
   dialogClosed(): void {
     this.openDialog = undefined;
+  }
+
+  noticed(notice: Notice, frameId: number): void {
+    if ("missed" in notice) this.missedLines = [...new Set(this.missedLines).add(notice.missed)].slice(-MISSED_KEPT);
+    else if (frameId === MAIN_FRAME || !("lastPage" in notice)) this.events?.noticed(notice);
+  }
+
+  /** The lines of the messages that came and went while the session was not looking. */
+  get missed(): readonly string[] {
+    return this.missedLines;
+  }
+
+  takeMissed(): string[] {
+    return this.missedLines.splice(0);
   }
 
   requestEnded(id: string, error?: string): void {

@@ -23,7 +23,6 @@ if (!(DOCUMENT_KEY in globalThis)) {
     onFrame: (callback) => void requestAnimationFrame(callback),
     focus: (element) => element.focus({ preventScroll: true }),
     catchUp() {},
-    scrolled() {},
     clipboardEvent(type, data) {
       const clipboardData = new DataTransfer();
       for (const [format, text] of Object.entries(data)) clipboardData.setData(format, text);

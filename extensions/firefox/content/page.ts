@@ -5,7 +5,7 @@ import type { Extras } from "../../page/serve.ts";
 import { Failure } from "../../shared/failure.ts";
 import type { Point } from "../../shared/geometry.ts";
 import type { DialogAnswer, KeyStep, MouseStep } from "../../shared/input-steps.ts";
-import { type DriverReport, hookStatus, onReport, tellHooks } from "../channel.ts";
+import { commands, type DriverReport, hookStatus, reports } from "../channel.ts";
 import { ConsoleRelay } from "./console-relay.ts";
 import { followFocus } from "./focus.ts";
 import { Keyboard } from "./keyboard.ts";
@@ -30,17 +30,17 @@ export class FirefoxPage implements Extras {
     followFocus(signal);
     this.console = new ConsoleRelay(report, signal);
     // Each is built anew: the page could forge a report, such as the request to open a tab.
-    onReport((message) => {
+    reports.listen((message) => {
       if ("console" in message) this.console.add(message.console);
       else if ("dialog" in message) report({ dialog: message.dialog });
       else if ("popupBlocked" in message) report({ popupBlocked: true });
     }, signal);
-    tellHooks({ held: true });
+    commands.send({ held: true });
   }
 
   /** A dialog keeps the script that opened it on the stack, and lets messages through meanwhile. */
   requireUsable(): void {
-    const { running, sending } = hookStatus();
+    const { running, sending } = hookStatus.ask() ?? {};
     if (sending || !(running || this.dispatching || document.currentScript || window.event)) return;
     const hint = "use handoff, so that the person can answer it; or navigate away";
     throw new Failure("dialog_open", "the page has a dialog open that Firefox lets no extension answer", hint);
@@ -49,7 +49,7 @@ export class FirefoxPage implements Extras {
   close(): void {
     this.expect();
     this.record(false);
-    tellHooks({ held: false });
+    commands.send({ held: false });
     this.closing.abort();
   }
 
@@ -65,7 +65,7 @@ export class FirefoxPage implements Extras {
       };
       navigation.addEventListener("navigate", leaving, { signal });
     }
-    tellHooks({ acting: answer ?? null });
+    commands.send({ acting: answer ?? null });
   }
 
   /** Firefox asks about unsaved work only after real input, so after synthetic input omw asks the page itself. */
@@ -80,7 +80,7 @@ export class FirefoxPage implements Extras {
 
   record(recording: boolean): void {
     this.console.flush();
-    tellHooks({ recording });
+    commands.send({ recording });
   }
 
   async mouse(point: Point, steps: MouseStep[]): Promise<void> {
@@ -88,7 +88,7 @@ export class FirefoxPage implements Extras {
     if (steps[0]?.type === "down" && !this.watch.mayPress(point)) return;
     for (const step of steps) await this.asOwnTask(() => this.pointer.perform(point, step));
     // A real move takes a frame, and by that the background tells whether the target holds still.
-    if (steps.every(({ type }) => type === "move")) this.dispatch(() => tellHooks({ tick: true }));
+    if (steps.every(({ type }) => type === "move")) this.dispatch(() => commands.send({ tick: true }));
   }
 
   async keys(steps: KeyStep[]): Promise<void> {

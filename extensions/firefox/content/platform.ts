@@ -1,13 +1,12 @@
 import { nextTask, type Platform } from "../../page/dom/platform.ts";
 import { browser } from "../browser.ts";
-import { hookStatus, tellHooks } from "../channel.ts";
+import { commands, hookStatus } from "../channel.ts";
+import { afterFrame } from "../frame-timer.ts";
 import { asPage } from "./as-page.ts";
 import { moveFocus, reportFocus } from "./focus.ts";
 
-/** How often a request that the action began is looked in on. */
-const REQUEST_MS = 5;
-/** The background gives up on a page after a second, so no more is of use. */
-const REQUEST_LOOKS = 200;
+/** A window that is minimised or covered renders no frames. */
+const NO_FRAME_MS = 50;
 
 /** This tab's timers may be throttled; the background's are not. */
 async function pause(milliseconds: number): Promise<void> {
@@ -19,29 +18,21 @@ export const firefoxPlatform: Platform = {
 
   frameId: (element) => browser.runtime.getFrameId(element),
 
-  isDeparting: () => hookStatus().departing,
+  isDeparting: () => hookStatus.ask()?.departing === true,
 
   // Firefox does not mark a download as one, but data made in the page is hardly ever anything else.
   isDownload: ({ downloadRequest, destination }) => downloadRequest !== null || /^(blob|data):/.test(destination.url),
 
   async nextFrame() {
-    await nextTask();
-    for (let looks = 0; looks < REQUEST_LOOKS && hookStatus().requests > 0; looks++) await pause(REQUEST_MS);
-    const { timerIn } = hookStatus();
-    if (timerIn) await pause(timerIn + 1);
-    tellHooks({ tick: true });
+    const rendered = new Promise<boolean>((resolve) => afterFrame(0, () => resolve(true)));
+    if (!(await Promise.race([rendered, pause(NO_FRAME_MS)]))) commands.send({ tick: true });
     await nextTask();
     reportFocus();
   },
 
-  catchUp: () => tellHooks({ tick: true }),
+  catchUp: () => commands.send({ tick: true }),
 
   focus: moveFocus,
-
-  scrolled(pane) {
-    const isPage = pane === document.scrollingElement;
-    if (document.hidden) (isPage ? document : pane).dispatchEvent(new Event("scroll", { bubbles: isPage }));
-  },
 
   clipboardEvent(type, data) {
     // Firefox ignores a `clipboardData` option, and makes its own.

@@ -1,14 +1,14 @@
-// A hidden tab runs its frames and timers about once a second. While omw acts, it runs those that are due itself, so
-// that the page answers input as it would in view. Each callback still runs once, and never early.
+// A hidden tab runs its frames and timers about once a second. This runs those that are due, so that the page works as
+// it would in view. Each callback still runs once, and never early.
 import { wrap } from "../../page/main-world/wrap.ts";
+import { afterFrame } from "../frame-timer.ts";
+import { isReallyHidden } from "./presence.ts";
 
 interface Timer {
   due: number;
   fire(): void;
 }
 
-/** A timer set to fire within a frame counts as part of the page's answer. */
-const FRAME_MS = 17;
 /** A chain of timers with no delay is run at once up to this length; a longer one is a loop. */
 const CHAIN = 10;
 
@@ -16,6 +16,7 @@ export class Clock {
   /** How many of the page's callbacks are on the stack. */
   depth = 0;
   private chain = 0;
+  private alarm: { due: number; timer: Animation } | undefined;
   private readonly immediates = new MessageChannel();
   private readonly frames = new Map<number, FrameRequestCallback>();
   private readonly timers = new Map<number, Timer>();
@@ -29,6 +30,7 @@ export class Clock {
       if (typeof callback !== "function") return request(callback);
       const id = request((time) => this.frames.delete(id) && this.run(() => callback(time)));
       this.frames.set(id, callback);
+      this.wakeAt(0);
       return id;
     });
     wrap(global, "cancelAnimationFrame", (cancel, [id]) => {
@@ -76,8 +78,9 @@ export class Clock {
       },
     };
     this.timers.set(id, timer);
+    this.wakeAt(timer.due);
     // Libraries defer their start-up this way, and would be a second late for each link of the chain.
-    if (document.hidden && !repeats && delay <= 0 && chain <= CHAIN) this.immediates.port2.postMessage(id);
+    if (isReallyHidden() && !repeats && delay <= 0 && chain <= CHAIN) this.immediates.port2.postMessage(id);
     return id;
   }
 
@@ -107,10 +110,19 @@ export class Clock {
     }
   }
 
-  /** Milliseconds until the last of the timers that will fire within a frame. */
-  timerIn(): number | undefined {
-    const now = performance.now();
-    const soon = [...this.timers.values()].map(({ due }) => due - now).filter((wait) => wait <= FRAME_MS);
-    return soon.length ? Math.max(0, ...soon) : undefined;
+  rearm(): void {
+    this.wakeAt(this.timers.values().reduce((first, { due }) => Math.min(first, due), this.frames.size ? 0 : Infinity));
+  }
+
+  /** Has `tick` called when something is due. */
+  private wakeAt(due: number): void {
+    if (due >= (this.alarm?.due ?? Infinity) || !isReallyHidden()) return;
+    this.alarm?.timer.cancel();
+    const timer = afterFrame(due - performance.now(), () => {
+      this.alarm = undefined;
+      this.tick();
+      this.rearm();
+    });
+    this.alarm = { due, timer };
   }
 }

@@ -1,21 +1,21 @@
 import { wrap } from "../../page/main-world/wrap.ts";
 import type { DialogAnswer } from "../../shared/input-steps.ts";
-import { CAPTURE, type HookReport, onCommand, tellContent } from "../channel.ts";
+import { CAPTURE, commands, type HookReport, hookStatus, reports } from "../channel.ts";
 import { Clock } from "./clock.ts";
 import { hookConsole } from "./console.ts";
+import { isInView, Presence } from "./presence.ts";
 
 const KEPT_REPORTS = 500;
 
 export function installHooks(): void {
   const global: Window = window;
   const clock = new Clock();
+  const presence = new Presence(() => clock.rearm());
   /** Reports wait here until the content script has arrived. */
   let kept: HookReport[] | undefined = [];
   let released = false;
   let recording: boolean | undefined;
-  let action: { answer: DialogAnswer; requests: number } | undefined;
-  /** Requests begun while the page loads. They count until its first action. */
-  let loading: { requests: number } | undefined = { requests: 0 };
+  let action: { answer: DialogAnswer } | undefined;
   let dialogsOpen = 0;
   let sending = 0;
   let captor: Element | undefined;
@@ -29,28 +29,22 @@ export function installHooks(): void {
   });
 
   const report = (message: HookReport): void => {
-    if (!kept) tellContent(message);
+    if (!kept) reports.send(message);
     else if (kept.length < KEPT_REPORTS) kept.push(message);
   };
 
-  onCommand((command) => {
+  hookStatus.answerWith(() => ({
+    running: clock.depth + dialogsOpen > 0,
+    sending: sending > 0,
+    departing: departure?.destination.sameDocument === false && !departure.signal.aborted,
+  }));
+  commands.listen((command) => {
     if ("tick" in command) clock.tick();
-    else if ("acting" in command) {
-      action = command.acting ? { answer: command.acting, requests: 0 } : undefined;
-      loading = undefined;
-    } else if ("status" in command) {
-      tellContent({
-        status: {
-          running: clock.depth + dialogsOpen > 0,
-          sending: sending > 0,
-          departing: departure?.destination.sameDocument === false && !departure.signal.aborted,
-          requests: (action ?? loading)?.requests ?? 0,
-          timerIn: clock.timerIn(),
-        },
-      });
-    } else if ("held" in command) {
+    else if ("acting" in command) action = command.acting ? { answer: command.acting } : undefined;
+    else if ("held" in command) {
       released = !command.held;
-      for (const message of kept ?? []) tellContent(message);
+      presence.hold(command.held);
+      for (const message of kept ?? []) reports.send(message);
       kept = undefined;
     } else {
       if (recording === undefined && command.recording) hookConsole((entry) => recording && report({ console: entry }));
@@ -61,7 +55,7 @@ export function installHooks(): void {
   for (const type of ["alert", "confirm", "prompt"] as const) {
     wrap(global as Pick<Window, "prompt">, type as "prompt", (original, parameters) => {
       // A real dialog would block a tab that nobody sees. In view, and between actions, it is the person's to answer.
-      if (released || (!action && !document.hidden)) {
+      if (released || (!action && isInView())) {
         dialogsOpen++;
         try {
           return original(...parameters);
@@ -71,6 +65,8 @@ export function installHooks(): void {
       }
       const [message = "", offered = ""] = parameters;
       const { accept = false, promptText = String(offered) } = action?.answer ?? {};
+      // An answer given in advance is for one question.
+      if (action) action.answer = { accept: false };
       report({ dialog: { type, message: String(message) } });
       return { alert: undefined, confirm: accept, prompt: accept ? promptText : null }[type] as string | null;
     });
@@ -83,19 +79,7 @@ export function installHooks(): void {
     return opened;
   });
 
-  // The background hears of a request some time after it began; by then the page would have passed for quiet.
-  const tally = (): { requests: number } | undefined =>
-    action ?? (document.readyState === "complete" ? undefined : loading);
-  const counted = (): (() => void) => {
-    const during = tally() ?? { requests: 0 };
-    during.requests++;
-    return () => void during.requests--;
-  };
-  wrap(global, "fetch", (fetch, parameters) =>
-    tally() ? fetch(...parameters).finally(counted()) : fetch(...parameters),
-  );
-  wrap(XMLHttpRequest.prototype, "send", (send, parameters, request) => {
-    if (tally()) request.addEventListener("loadend", counted(), { once: true });
+  wrap(XMLHttpRequest.prototype, "send", (send, parameters) => {
     sending++;
     try {
       send(...parameters);

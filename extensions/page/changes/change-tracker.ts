@@ -1,203 +1,231 @@
-// What the session has seen of this document, and what has changed since.
+// Notes what the page shows before an action, and tells what differs after it.
 
-import { abridge } from "../../shared/text.ts";
-import { descendants, is, isElement, lineage, parentOf } from "../dom/tree.ts";
-import { type Line, refFor, spell } from "../outline/line.ts";
+import { frameToken } from "../dom/frames.ts";
+import { holdsAtMost, is, rootElement, within } from "../dom/tree.ts";
+import type { Line } from "../outline/line.ts";
 import { Outline, type OutlineOptions } from "../outline/outline.ts";
 import type { Refs } from "../outline/refs.ts";
+import { openModal, partsInFront } from "../semantics/modal.ts";
 import { watchReveals } from "../semantics/secrets.ts";
-import { type Change, compare, netOf, Seen } from "./difference.ts";
-import type { Mutations } from "./mutations.ts";
-import { neighbourhoodOf, regionsFor } from "./regions.ts";
+import { type Difference, difference, type Seen, seenOf } from "./difference.ts";
+import type { Messages } from "./messages.ts";
+import type { Mutations, Touched } from "./mutations.ts";
+import { inferred, listLimiter, neighbourhoodOf, regionsAfter, regionsInView } from "./regions.ts";
+import { report } from "./report.ts";
+import { type LastPage, lastPageOf, surroundingsOf } from "./surroundings.ts";
 
-/** In a large region, lists are looked at only this far, apart from their new items. */
-const LONG_LIST = 150;
-/** More new lines than could ever be reported. */
-const NEW_LINES_LIMIT = 400;
-const LINE_LIMIT = 400;
+/** Up to this size a page is compared whole. Of a larger one, only what is in view and what was touched. */
+export const WHOLE = { elements: 12_000, lines: 1500 };
+const REGION_LINES = 400;
+
+/** What the page showed at one moment. */
+interface Chart {
+  readonly lines: Seen[];
+  /** Absent if it is of the whole page. */
+  readonly regions?: Element[];
+  readonly lastMutation: number;
+  /** Form controls change without a mutation. */
+  readonly fields: string;
+  readonly hadModal: boolean;
+}
 
 export interface Changes {
   lines: string[];
-  /** Whether there were more than fitted. */
-  more: boolean;
+  /** The tokens of the frames that have appeared. */
+  frames: number[];
+  /** Set in place of the lines if so much is new that it is another page. */
+  replaced?: LastPage;
+}
+
+export interface Asking {
+  room: number;
+  /** Whether the address has changed. */
+  hasMoved?: boolean;
+  /** A control whose value the reply gives in any case. */
+  readBack?: Element;
 }
 
 export class ChangeTracker {
-  private seen = new Map<Element, Seen[]>();
-  private hidden = new WeakSet<Element>();
-  /** Form controls change without a mutation. */
-  private fields = new Map<Element, string>();
+  private chart: Chart | undefined;
+  /** The lines that a modal dialog has been covering. They are not new when it closes. */
+  private covered: Seen[] = [];
   private neighbourhood: Element | undefined;
-  private hasLooked = false;
-  /** Whether a line that was not seen must be new, since the whole page was. */
-  seenWhole = false;
+  private hasManyLines = false;
 
   constructor(
     private readonly refs: Refs,
     private readonly mutations: Mutations,
+    private readonly messages: Messages,
   ) {}
-
-  /** Forgets everything, as a snapshot from the top begins. */
-  restart(): void {
-    this.seen = new Map();
-    this.hidden = new WeakSet();
-    this.fields = new Map();
-    this.seenWhole = false;
-    this.mutations.take();
-  }
 
   outline(root: Element, options: OutlineOptions = {}): Generator<Line, undefined> {
     const onShadowRoot = (shadow: ShadowRoot): void => {
       this.mutations.watch(shadow);
       watchReveals(shadow);
     };
-    return new Outline({ onHidden: (element) => this.hidden.add(element), onShadowRoot, ...options }).of(root);
+    return new Outline({ onShadowRoot, ...options }).of(root);
   }
 
-  /** Returns a function that notes each line of one snapshot as seen. */
-  recorder(): (line: Line, ref?: string) => void {
-    this.hasLooked = true;
-    const begun = new Map<Element, Seen[]>();
-    return (line, ref) => {
-      if (line.invisible || line.role === "…") return;
-      const lines = begun.get(line.owner) ?? [];
-      lines.push(new Seen(line, ref));
-      begun.set(line.owner, lines);
-      this.remember(line.owner, lines);
+  /** Passes on the lines of a look at the whole page, and spares the next action that walk. */
+  *noting(lines: Iterable<Line>): Generator<Line, undefined> {
+    const { lastMutation } = this.mutations;
+    const all: Line[] = [];
+    for (const line of lines) {
+      if (all.length <= WHOLE.lines) all.push(line);
+      yield line;
+    }
+    if (all.length > WHOLE.lines || lastMutation !== this.mutations.lastMutation) return;
+    this.mutations.take();
+    this.replaceChart(this.charted(seenOf(all)));
+  }
+
+  /** Call before an action. */
+  prepare(target: Element): void {
+    this.neighbourhood = neighbourhoodOf(target);
+    this.mutations.take();
+    if (!this.isCurrent()) this.replaceChart(this.wholeChart() ?? this.chartOf(regionsInView(this.neighbourhood)));
+  }
+
+  framesShown(): Element[] {
+    return this.chart?.lines.flatMap(({ line }) => (line.role === "iframe" ? line.owner : [])) ?? [];
+  }
+
+  lastPage(): LastPage {
+    return lastPageOf(
+      [...this.covered, ...(this.chart?.lines ?? [])].map(({ line }) => line),
+      this.refs,
+    );
+  }
+
+  /** What has changed since the last action began or ended. Nothing if there was none. */
+  changes({ room, hasMoved, readBack }: Asking): Changes | undefined {
+    const { chart: before, covered, refs } = this;
+    const untold = this.messages.takeUntold();
+    if (!before) return undefined;
+    const touched = this.mutations.take();
+    const after = this.isCurrent() && this.looksTheSame(before) ? before : this.chartAfter(before, touched);
+    const found = this.compare(before, after, touched);
+    for (const [seen, { was }] of found.came)
+      if (was && seen.line.owner === readBack && isEcho(was, seen)) found.came.delete(seen);
+    const isUncovered = before.hadModal && !after.hadModal && !covered.length;
+    if ((hasMoved || isUncovered) && isMostlyNew(found, after.lines))
+      return {
+        lines: [],
+        frames: [],
+        replaced: lastPageOf(
+          before.lines.map(({ line }) => line),
+          refs,
+        ),
+      };
+    const isReported = (element: Element): boolean => found.came.keys().some(({ line }) => within(line.owner, element));
+    const earlier = untold.filter(({ element }) => !isReported(element)).map(({ line }) => line);
+    const frames = [...found.came]
+      .filter(([{ line }, { was }]) => line.role === "iframe" && !was)
+      .map(([{ line }]) => frameToken(line.owner));
+    return { frames, lines: [...earlier, ...report(found, after.lines, refs, room - earlier.join("\n").length)] };
+  }
+
+  private compare(before: Chart, after: Chart, touched: Touched): Difference {
+    const wasCovered = new Set(this.covered);
+    const found = difference(
+      after === before ? [] : [...this.covered, ...before.lines],
+      after === before ? [] : after.lines,
+      this.refs,
+    );
+    if (after !== before) this.covered = after.hadModal ? behindModal(found.gone) : [];
+    this.chart = after;
+    const isCovered = new Set(this.covered);
+    const gone = found.gone.filter((old) => !isCovered.has(old) && !(after.hadModal && wasCovered.has(old)));
+    // The covered lines come first only because they were put there.
+    const whole = { ...found, gone, moved: wasCovered.size ? new Set<Seen>() : found.moved };
+    return before.regions || after.regions ? inferred(whole, before.regions, after.regions, touched) : whole;
+  }
+
+  private isCurrent(): boolean {
+    const { chart } = this;
+    return (
+      chart?.lastMutation === this.mutations.lastMutation && !chart.regions && chart.fields === fieldsOf(chart.lines)
+    );
+  }
+
+  /** With no mutation, only CSS can have changed anything, and it does that near the pointer and the focus. */
+  private looksTheSame({ lines }: Chart): boolean {
+    const { neighbourhood: near } = this;
+    if (!near?.isConnected) return true;
+    const texts = (some: Seen[]): string => some.map(({ text }) => text).join("\n");
+    return texts(seenOf(this.outline(near))) === texts(lines.filter(({ line }) => within(line.owner, near)));
+  }
+
+  private chartAfter({ regions }: Chart, touched: Touched): Chart {
+    const whole = regions ? undefined : this.wholeChart();
+    return whole ?? this.chartOf(regionsAfter(regions ?? regionsInView(this.neighbourhood), touched), touched);
+  }
+
+  private wholeChart(): Chart | undefined {
+    const root = rootElement();
+    if (root && !openModal() && (this.hasManyLines || !holdsAtMost(root, WHOLE.elements))) return undefined;
+    const lines = partsInFront()
+      .values()
+      .flatMap((part) => this.outline(part))
+      .take(WHOLE.lines + 1)
+      .toArray();
+    this.hasManyLines = lines.length > WHOLE.lines;
+    return this.hasManyLines ? undefined : this.charted(seenOf(lines));
+  }
+
+  private chartOf(regions: Element[], touched?: Touched): Chart {
+    const lines = regions.flatMap((region) =>
+      this.outline(region, { admits: listLimiter(touched) })
+        .take(REGION_LINES)
+        .toArray(),
+    );
+    return { ...this.charted(seenOf(lines)), regions };
+  }
+
+  private charted(lines: Seen[]): Chart {
+    return {
+      lines,
+      lastMutation: this.mutations.lastMutation,
+      fields: fieldsOf(lines),
+      hadModal: openModal() !== undefined,
     };
   }
 
-  /** Before an action: notes what lies around its target, so that what the action adds there can be told apart. */
-  prepare(target: Element): void {
-    if (!this.hasLooked) return;
-    this.neighbourhood = neighbourhoodOf(target);
-    if (this.seenWhole || !this.neighbourhood) return;
-    const { added } = this.mutations.peek();
-    const admits = (node: Node): boolean => !isElement(node) || !(added.has(node) || this.hidden.has(node));
-    for (const [owner, lines] of byOwner(this.outline(this.neighbourhood, { admits }))) {
-      const known = this.seen.get(owner) ?? [];
-      // A page of output may have ended in the middle of an element's lines.
-      const continues = known.every((old, index) => old.text === lines[index]?.text);
-      if (continues) this.remember(owner, [...known, ...lines.slice(known.length)]);
-    }
-  }
-
-  /** What changed since the last look, in at most `budget` characters; nothing if there was no look. */
-  changes(budget: number): Changes | undefined {
-    if (!this.hasLooked) return undefined;
-    const { changes, cut } = this.difference();
-    const lines: string[] = [];
-    const open: number[] = [];
-    let left = budget;
-    for (const { mark, seen } of changes) {
-      const { line } = seen;
-      while ((open.at(-1) ?? -1) >= line.depth) open.pop();
-      if (mark !== "-") seen.ref = refFor(line, this.refs);
-      const brief = { ...line, name: abridge(line.name, LINE_LIMIT), states: abridge(line.states, LINE_LIMIT) };
-      const text = `${mark} ${mark === "+" ? "  ".repeat(open.length) : ""}${spell(brief, seen.ref)}`;
-      left -= text.length + 1;
-      if (left < 0) break;
-      lines.push(text);
-      if (mark === "+" && line.role) open.push(line.depth);
-      else if (mark !== "+") open.length = 0;
-    }
-    return { lines, more: cut || left < 0 };
-  }
-
-  private difference(): { changes: Change[]; cut: boolean } {
-    const touched = this.mutations.take();
-    const primed = this.neighbourhood;
-    this.neighbourhood = undefined;
-    const edited = this.fields.keys().filter((field) => this.fields.get(field) !== fieldState(field));
-    const extra = [...(primed ? [primed] : []), ...edited];
-    const { large, small } = regionsFor(touched, extra, (element) => this.seen.has(element));
-    const isNew = (owner: Element): boolean =>
-      this.seenWhole || lineage(owner).some((at) => at === primed || touched.added.has(at) || this.hidden.has(at));
-
-    const fresh = new Map<Element, Seen[]>();
-    const gone = new Set(touched.rearranged.size ? this.seen.keys().filter((owner) => !owner.isConnected) : []);
-    const nowHidden: Element[] = [];
-    const onHidden = (element: Element): void => void nowHidden.push(element);
-    let newLines = 0;
-    for (const region of large) {
-      const { admits, skipped } = listLimiter(touched.added);
-      for (const [owner, lines] of byOwner(
-        this.outline(region, { admits, onHidden }),
-        (line) => !this.seen.has(line.owner) && isNew(line.owner) && ++newLines > NEW_LINES_LIMIT,
-      )) {
-        if (this.seen.has(owner) || isNew(owner)) fresh.set(owner, lines);
-      }
-      if (newLines > NEW_LINES_LIMIT) break;
-      for (const owner of this.seen.keys()) {
-        if (region.contains(owner) && !skipped.some((list) => list.contains(owner))) gone.add(owner);
-      }
-    }
-    for (const region of small) {
-      for (const [owner, lines] of byOwner(this.outline(region, { onHidden }))) fresh.set(owner, lines);
-      for (const owner of [region, ...descendants(region)]) if (this.seen.has(owner)) gone.add(owner);
-    }
-
-    const changes = new Map<Seen, Change>();
-    for (const [owner, lines] of fresh) {
-      const before = this.seen.get(owner);
-      const refHolds = ({ ref }: Seen): boolean =>
-        !ref || this.refs.stillNames(ref, owner, lines[0]?.line.ownName ?? lines[0]?.line.name ?? "");
-      const isUnknown = !before && !isNew(owner);
-      for (const change of compare(before ?? [], lines, refHolds)) {
-        changes.set(change.seen, isUnknown ? { ...change, mark: "~" } : change);
-      }
-      this.remember(owner, lines);
-      gone.delete(owner);
-    }
-    for (const owner of gone) {
-      for (const seen of this.seen.get(owner) ?? []) changes.set(seen, { mark: "-", seen });
-      this.seen.delete(owner);
-      this.fields.delete(owner);
-    }
-    for (const element of nowHidden) this.hidden.add(element);
-    const cut = newLines > NEW_LINES_LIMIT;
-    if (cut) this.seenWhole = false;
-    return { changes: netOf([...changes.values()].sort((a, b) => a.seen.order - b.seen.order)), cut };
-  }
-
-  private remember(owner: Element, lines: Seen[]): void {
-    this.seen.set(owner, lines);
-    const state = fieldState(owner);
-    if (state !== undefined) this.fields.set(owner, state);
+  private replaceChart(chart: Chart): void {
+    const earlier = this.chart?.hadModal ? this.covered : (this.chart?.lines ?? []);
+    this.covered = chart.hadModal ? behindModal(earlier) : [];
+    this.chart = chart;
   }
 }
 
-function fieldState(element: Element): string | undefined {
-  if (is(element, "input")) return `${element.checked} ${element.indeterminate} ${element.value}`;
-  return is(element, "textarea") || is(element, "select") ? element.value : undefined;
+function behindModal(lines: readonly Seen[]): Seen[] {
+  const front = partsInFront();
+  return lines.filter(
+    ({ line: { owner } }) =>
+      owner.checkVisibility({ visibilityProperty: true }) && !front.some((part) => within(owner, part)),
+  );
 }
 
-function byOwner(lines: Iterable<Line>, isEnough?: (line: Line) => boolean): Map<Element, Seen[]> {
-  const grouped = new Map<Element, Seen[]>();
-  for (const line of lines) {
-    // What cannot be seen counts as absent, so that its appearing is a change.
-    if (line.invisible || line.role === "…") continue;
-    if (isEnough?.(line)) break;
-    const own = grouped.get(line.owner) ?? [];
-    own.push(new Seen(line));
-    grouped.set(line.owner, own);
-  }
-  return grouped;
-}
-
-/** Keeps a walk out of the far part of long lists, and tells which lists those were. */
-function listLimiter(added: ReadonlySet<Element>): { admits(node: Node): boolean; skipped: Element[] } {
-  const entered = new Map<Element | null, number>();
-  const skipped: Element[] = [];
-  return {
-    skipped,
-    admits(node) {
-      if (!isElement(node) || added.has(node)) return true;
-      const list = parentOf(node);
-      const count = (entered.get(list) ?? 0) + 1;
-      entered.set(list, count);
-      if (list && count === LONG_LIST + 1) skipped.push(list);
-      return count <= LONG_LIST || list === document.body;
-    },
+function fieldsOf(lines: readonly Seen[]): string {
+  const stateOf = ({ line: { owner, actionable } }: Seen): string => {
+    if (!actionable) return "";
+    if (is(owner, "input")) return `${owner.checked} ${owner.indeterminate} ${owner.value}`;
+    if (is(owner, "option")) return String(owner.selected);
+    return is(owner, "textarea") || is(owner, "select") ? owner.value : "";
   };
+  return lines.map(stateOf).join("\n");
+}
+
+/** Whether a line differs only in its value. */
+function isEcho(was: Seen, now: Seen): boolean {
+  const rest = ({ text }: Seen): string =>
+    text.replace(/ (value|placeholder|shows)=("(\\.|[^"\\])*"|•••)| partial\b/g, "");
+  return was.line.owner === now.line.owner && rest(was) === rest(now);
+}
+
+function isMostlyNew({ came }: Difference, after: readonly Seen[]): boolean {
+  const around = surroundingsOf(after.map(({ line }) => line));
+  const content = after.filter(({ line }) => !around.has(line));
+  const fresh = content.filter((seen) => came.has(seen)).length;
+  return fresh >= 2 && fresh >= content.length / 2;
 }

@@ -1,32 +1,54 @@
 import { isElement, isOfLayer, parentOf } from "../dom/tree.ts";
 
-/** Past this many touched elements it is cheaper to look at the page as a whole. */
 const FLOOD = 1000;
+const HID =
+  /^hidden=(?!null)|^style=.*(display: ?none|visibility: ?hidden|opacity: ?0\b(?!\.))|^class=.*\b(hidden|hide|d-none)\b/;
 
 /** Longer than the gap between the frames of a tab that is asleep. */
 const CALM_MS = 600;
 
-/** Where the page has changed since the session last looked. */
-export interface Touched {
-  /** Elements whose attributes changed, which can restyle all that is inside them. */
-  readonly restyled: Set<Element>;
-  /** Elements whose own text changed. */
-  readonly retexted: Set<Element>;
-  /** Elements that gained or lost child elements. */
-  readonly rearranged: Set<Element>;
-  readonly added: Set<Element>;
-}
+/** Where the page has changed. The lists stop growing in a flood, and the marks do not. */
+export class Touched {
+  /** Elements whose attributes or own text changed, or that lost a child. */
+  readonly changed = new Set<Element>();
+  readonly added = new Set<Element>();
+  readonly removed = new Set<Element>();
+  readonly wasAdded = new WeakSet<Node>();
+  /** An element that is in the page although it was removed has been moved. */
+  readonly wasRemoved = new WeakSet<Node>();
+  /** Elements that their attributes hid before, and popups. */
+  readonly revealed = new WeakSet<Element>();
 
-function untouched(): Touched {
-  return { restyled: new Set(), retexted: new Set(), rearranged: new Set(), added: new Set() };
+  get isFlooded(): boolean {
+    return this.changed.size + this.added.size + this.removed.size > FLOOD;
+  }
+
+  note({ target, type, addedNodes, removedNodes, attributeName, oldValue }: MutationRecord): void {
+    for (const node of removedNodes) if (!this.wasAdded.has(node)) this.wasRemoved.add(node);
+    for (const node of addedNodes) this.wasAdded.add(node);
+    const element = isElement(target) ? target : ((target as Partial<ShadowRoot>).host ?? parentOf(target));
+    if (!element || this.isFlooded) return;
+    this.changed.add(element);
+    for (const node of addedNodes) if (isElement(node) && !this.isFlooded) this.added.add(node);
+    for (const node of removedNodes)
+      if (isElement(node) && this.wasRemoved.has(node) && !this.isFlooded) this.removed.add(node);
+    const wasHidden = attributeName === "open" ? oldValue === null : HID.test(`${attributeName}=${oldValue}`);
+    if (
+      type === "attributes" &&
+      (wasHidden || element.matches('[role$="dialog"], [role="alert"], [role="menu"], [role="listbox"]'))
+    )
+      this.revealed.add(element);
+  }
 }
 
 /** Watches the document and the shadow roots that the engine has met. */
 export class Mutations {
   private readonly observer = new MutationObserver((records) => this.absorb(records));
-  private touched = untouched();
+  private touched = new Touched();
   private stirs = 0;
-  private lastMutation = 0;
+  private mutatedAt = 0;
+  private roots: WeakRef<Document | ShadowRoot>[] = [];
+  private readonly watched = new WeakSet<Node>();
   private readonly stopping = new AbortController();
   private waiter: PromiseWithResolvers<void> | undefined;
 
@@ -37,8 +59,13 @@ export class Mutations {
     this.calmAt = performance.now() + CALM_MS;
   };
 
+  constructor(private readonly onRecords: (records: MutationRecord[]) => void) {}
+
   watch(root: Document | ShadowRoot): void {
-    this.observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+    if (this.watched.has(root)) return;
+    this.watched.add(root);
+    this.roots.push(new WeakRef(root));
+    this.observer.observe(root, { subtree: true, childList: true, attributeOldValue: true, characterData: true });
     root.addEventListener("scroll", this.stir, { capture: true, passive: true, signal: this.stopping.signal });
   }
 
@@ -59,10 +86,21 @@ export class Mutations {
     return this.stirs;
   }
 
+  /** Grows with every mutation. */
+  get lastMutation(): number {
+    this.absorb(this.observer.takeRecords());
+    return this.mutatedAt;
+  }
+
+  watchedRoots(): (Document | ShadowRoot)[] {
+    this.roots = this.roots.filter((root) => root.deref());
+    return this.roots.flatMap((root) => root.deref() ?? []);
+  }
+
   /** Call after a frame. Says whether there was a mutation since the mark; with no scroll either, the page is calm. */
   settle(mark: number): boolean {
     if (this.mark === mark) this.calmAt = 0;
-    return this.lastMutation > mark;
+    return this.mutatedAt > mark;
   }
 
   next(): Promise<void> {
@@ -70,14 +108,10 @@ export class Mutations {
     return this.waiter.promise;
   }
 
-  peek(): Touched {
-    this.absorb(this.observer.takeRecords());
-    return this.touched;
-  }
-
   take(): Touched {
-    const taken = this.peek();
-    this.touched = untouched();
+    this.absorb(this.observer.takeRecords());
+    const taken = this.touched;
+    this.touched = new Touched();
     return taken;
   }
 
@@ -85,25 +119,10 @@ export class Mutations {
     const records = all.filter((record) => !isOfLayer(record.addedNodes[0]));
     if (!records.length) return;
     this.stir();
-    this.lastMutation = this.stirs;
+    this.mutatedAt = this.stirs;
     this.waiter?.resolve();
     this.waiter = undefined;
-    const { restyled, retexted, rearranged, added } = this.touched;
-    for (const record of records) {
-      if (restyled.size + retexted.size + rearranged.size + added.size > FLOOD) {
-        restyled.add(document.documentElement);
-        rearranged.add(document.documentElement);
-        return;
-      }
-      const { target } = record;
-      const element = isElement(target) ? target : ((target as Partial<ShadowRoot>).host ?? parentOf(target));
-      if (!element) continue;
-      if (record.type === "attributes") restyled.add(element);
-      else if (record.type === "characterData") retexted.add(element);
-      for (const node of record.addedNodes) if (isElement(node)) added.add(node);
-      for (const node of [...record.addedNodes, ...record.removedNodes]) {
-        (isElement(node) ? rearranged : retexted).add(element);
-      }
-    }
+    for (const record of records) this.touched.note(record);
+    this.onRecords(records);
   }
 }

@@ -16,8 +16,6 @@ export interface Platform {
   catchUp(): void;
   /** Moves the focus, with the events that a person's doing so would fire. */
   focus(element: HTMLElement): void;
-  /** Lets the page hear of a scroll now, where the browser would put that off. */
-  scrolled(pane: Element): void;
   /** A clipboard event whose data the page can read and write. */
   clipboardEvent(type: "copy" | "paste", data: Record<string, string>): ClipboardEvent;
 }

@@ -1,16 +1,26 @@
 // Watches one action from inside the page. Only a listener there can tell that input arrived, and where.
 
 import type { Point } from "../../shared/geometry.ts";
+import type { LastPage } from "../changes/surroundings.ts";
 import { platform } from "../dom/platform.ts";
 import { elementAt } from "../dom/tree.ts";
 import { boxesOf } from "../dom/visibility.ts";
 import { mention } from "../locate/locate.ts";
 import { catchChoosers } from "../main-world/chooser.ts";
+import type { Prompt } from "../main-world/prompts.ts";
 import { isDisabled } from "../semantics/states.ts";
 import { reaches, surfacesOf } from "./aim.ts";
 
 /** Sent as it happens, since the input may end the document before anything could ask. */
-export type Notice = { heard: string } | { chooser: true } | Mishap;
+export type Notice =
+  | { heard: string }
+  | { chooser: true }
+  | { prompt: Prompt }
+  | { missed: string }
+  | { lastPage: LastPage }
+  /** The address of data that the page made and is saving. */
+  | { saving: string }
+  | Mishap;
 
 /** A press that would have missed and was not sent, one that hit something else, or one that cost the element its click. */
 export type Mishap = { mishap: "unsent" | "slipped" } | { mishap: "missed"; hit: string };
@@ -73,6 +83,11 @@ export class InputMonitor {
     for (const [type, before] of this.countsBefore) if (performance.eventCounts?.get(type) !== before) this.note(type);
   }
 
+  /** Aborts when the action ends. */
+  get signal(): AbortSignal {
+    return this.ending.signal;
+  }
+
   end(): void {
     this.ending.abort();
   }
@@ -107,6 +122,7 @@ export class InputMonitor {
 
   private hearNavigate(event: NavigateEvent): void {
     this.departure = event;
+    if (platform.isDownload(event)) this.notify({ saving: event.destination.url.slice(0, 200) });
     this.unloading = !event.destination.sameDocument;
     // A router that intercepts the navigation keeps the document.
     const stays = (): void => {

@@ -1,5 +1,4 @@
 import { overlap } from "../../shared/geometry.ts";
-import { platform } from "../dom/platform.ts";
 import { descendants, elementAt, lineage } from "../dom/tree.ts";
 import { isVisible, viewportArea } from "../dom/visibility.ts";
 
@@ -68,7 +67,6 @@ export function scrollPane(pane: Element, direction: Direction, amount?: number)
   const distance = amount ?? Math.round((vertical ? pane.clientHeight : pane.clientWidth) * SCREENFUL);
   pane.scrollBy({ [vertical ? "top" : "left"]: sign * distance, behavior: "instant" });
   const end = position();
-  if (end !== start) platform.scrolled(pane);
   // Right-to-left and reversed panes count from zero down.
   const { direction: writing, flexDirection } = getComputedStyle(pane);
   const reversed = vertical ? flexDirection === "column-reverse" : writing === "rtl";
@@ -82,6 +80,5 @@ export function reveal(element: Element): Scrolled {
   const after = element.getBoundingClientRect();
   const moved = Math.round(Math.hypot(after.x - before.x, after.y - before.y));
   const pane = lineage(element).find((at) => at !== element && scrolls(at, true));
-  if (pane && moved) platform.scrolled(pane);
   return { moved, atEnd: !pane || range(pane, true) - pane.scrollTop <= 1 };
 }

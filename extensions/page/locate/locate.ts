@@ -83,10 +83,39 @@ export function mention(element: Element, ref?: string): string {
   return spell({ ...line, role: kind, name, states: "" }, ref);
 }
 
+/** Digits can be an identity, so even a countdown's ref goes stale. The error says how to go on. */
+function renamed(number: number, element: Element, refs: Refs): Failure {
+  const [row, before] = [rowLead(element), refs.recall(number)];
+  const ref = refs.canGiveOut ? refs.of(element) : undefined;
+  const where = row && row !== before?.row ? ` in ${quote(masker.mask(abridge(row, 40)))}` : "";
+  const lasting = where ? undefined : lastingSelector(element, before?.name ?? "", refs);
+  return new Failure(
+    "stale_ref",
+    `@e${number} now stands for something else: ${mention(element, ref)}${where}`,
+    `if that is what you mean, use ${lasting ? `the selector ${lasting}, which lasts` : (ref ?? "a new snapshot")}`,
+  );
+}
+
+/** For a name in which only numbers changed: its longest stretch of words, if that names nothing else. */
+function lastingSelector(element: Element, oldName: string, refs: Refs): string | undefined {
+  const wording = (name: string): string[] => name.split(/[\d.,:]*\d/);
+  const parts = wording(oneLine(nameOf(element)));
+  if (parts.join() !== wording(oldName).join()) return undefined;
+  const [text = ""] = parts.map((part) => part.trim()).sort((a, b) => b.length - a.length);
+  const source = `text=${text}`;
+  const matches = /^[^"'>]+$/.test(text)
+    ? locateAll({ source, query: { kind: "text", wording: { text, exact: false } } }, refs)
+    : [];
+  return matches.length === 1 && within(matches[0] ?? null, element) && masker.mask(text) === text ? source : undefined;
+}
+
 function matchesOf(query: Query, refs: Refs): Element[] {
   switch (query.kind) {
-    case "ref":
-      return [refs.resolve(query.number)];
+    case "ref": {
+      const { element, isStale } = refs.resolve(query.number);
+      if (isStale) throw renamed(query.number, element, refs);
+      return [element];
+    }
     case "css":
       return queryPiercing(query.source);
     case "xpath":

@@ -34,7 +34,6 @@ import { holdsItems, isOwnControl, isSameControl, type Sign, type Surroundings, 
 export interface OutlineOptions {
   /** Whether to go into a node. */
   admits?(node: Element | Text): boolean;
-  onHidden?(element: Element): void;
   onShadowRoot?(root: ShadowRoot): void;
 }
 
@@ -98,8 +97,7 @@ export class Outline {
       : viewWithin(outer.view, element, style);
     const hasAttributes = element.hasAttributes();
     if (!view || (hasAttributes && isLeftOut(element, view, outer.control !== undefined || outer.inEditor)))
-      return void this.options.onHidden?.(element);
-    if (!style.visible || isUnseen(view)) this.options.onHidden?.(element);
+      return undefined;
     // A frame of no size shows nothing.
     if (isFrame(element) && sizeOf(element.getBoundingClientRect()) <= 4) return undefined;
     if (is(element, "br")) return outer.inRow ? void run.space() : flush(run);

@@ -12,10 +12,15 @@ export interface Lease {
 
 interface Entry {
   readonly number: number;
-  readonly node: WeakRef<Element>;
+  node: WeakRef<Element>;
   /** What the node stood for when the session last saw it. */
   meaning: string;
+  /** It has come to stand for something else, and stays stale even if it changes back. */
+  isStale?: true;
 }
+
+/** A name that counts down would otherwise leave a stale ref behind at every look. */
+const STALE_KEPT = 1000;
 
 function meaningOf(element: Element, name = oneLine(nameOf(element))): string {
   const role = roleOf(element);
@@ -29,6 +34,7 @@ function meaningOf(element: Element, name = oneLine(nameOf(element))): string {
 export class Refs {
   private readonly byNode = new WeakMap<Element, Entry>();
   private readonly byNumber = new Map<number, Entry>();
+  private readonly stale = new Set<number>();
   private sweepAt = 1000;
   /** The numbers that may be given out now. The background keeps leases from overlapping. */
   lease: Lease = { next: 0, end: 0 };
@@ -37,9 +43,9 @@ export class Refs {
   of(element: Element, name?: string): string {
     const meaning = meaningOf(element, name);
     let entry = this.byNode.get(element);
-    if (entry?.meaning !== meaning || !this.byNumber.has(entry.number)) {
+    if (entry?.meaning !== meaning || entry.isStale) {
       if (this.lease.next >= this.lease.end) throw new RangeError("ran out of ref numbers");
-      if (entry) this.byNumber.delete(entry.number);
+      if (entry) this.retire(entry);
       entry = { number: this.lease.next++, node: new WeakRef(element), meaning };
       this.byNode.set(element, entry);
       this.byNumber.set(entry.number, entry);
@@ -48,10 +54,28 @@ export class Refs {
     return `@e${entry.number}`;
   }
 
-  /** Whether a ref shown earlier still names the element. */
-  stillNames(ref: string, element: Element, name: string): boolean {
-    const entry = this.byNumber.get(Number(ref.slice(2)));
-    return entry?.node.deref() === element && entry.meaning === meaningOf(element, name);
+  get canGiveOut(): boolean {
+    return this.lease.next < this.lease.end;
+  }
+
+  numberOf(element: Element): number | undefined {
+    const entry = this.byNode.get(element);
+    return entry?.isStale ? undefined : entry?.number;
+  }
+
+  /** Lets a ref go on to the element that was drawn in its place. Returns false if there is a ref and it cannot. */
+  follow(from: Element, to: Element, name: string): boolean {
+    const entry = this.byNode.get(from);
+    if (!entry) return true;
+    if (entry.isStale || entry.meaning !== meaningOf(to, name) || (from !== to && this.byNode.has(to))) return false;
+    if (from !== to) this.bind(entry, to);
+    return true;
+  }
+
+  /** Gives a link the number that the same link had on the last page. */
+  adopt(number: number, link: Element): void {
+    if (this.byNumber.get(number)?.node.deref()?.isConnected || this.byNode.has(link)) return;
+    this.bind({ number, node: new WeakRef(link), meaning: meaningOf(link) }, link);
   }
 
   has(number: number): boolean {
@@ -66,24 +90,36 @@ export class Refs {
     return element && { element, name, row };
   }
 
-  resolve(number: number): Element {
+  /** `isStale` says that the element is still there, but has another name or row. */
+  resolve(number: number): { element: Element; isStale: boolean } {
     const entry = this.byNumber.get(number);
     const element = entry?.node.deref();
     if (!entry || !element?.isConnected) throw staleRef(number, "is no longer in the page");
     // Hiding changes a computed name, not what the node stands for.
     const shows = element.checkVisibility({ visibilityProperty: true });
-    const meaning = meaningOf(element, shows ? undefined : entry.meaning.split("\n")[0]);
-    if (meaning !== entry.meaning) {
-      this.byNumber.delete(number);
-      throw staleRef(number, "now stands for something else: its name or its row changed");
-    }
-    return element;
+    if (meaningOf(element, shows ? undefined : entry.meaning.split("\n")[0]) !== entry.meaning) this.retire(entry);
+    return { element, isStale: entry.isStale === true };
   }
 
   /** Lets a ref outlive a change that an action on it caused. */
   renew(element: Element): void {
     const entry = this.byNode.get(element);
-    if (entry && element.checkVisibility({ visibilityProperty: true })) entry.meaning = meaningOf(element);
+    if (entry && !entry.isStale && element.checkVisibility({ visibilityProperty: true }))
+      entry.meaning = meaningOf(element);
+  }
+
+  private bind(entry: Entry, element: Element): void {
+    const earlier = entry.node.deref();
+    if (earlier) this.byNode.delete(earlier);
+    entry.node = new WeakRef(element);
+    this.byNode.set(element, entry);
+    this.byNumber.set(entry.number, entry);
+  }
+
+  private retire(entry: Entry): void {
+    entry.isStale = true;
+    const [oldest = 0] = this.stale.add(entry.number);
+    if (this.stale.size > STALE_KEPT && this.stale.delete(oldest)) this.byNumber.delete(oldest);
   }
 
   private sweep(): void {

@@ -11,7 +11,7 @@ import { CHECKABLE_ROLES, checkedState, currentValue, headingLevel, isDisabled }
 import { pageLines } from "./page-lines.ts";
 import { tableRows } from "./table-data.ts";
 
-export type Inventory = Omit<PageStateResult, "url" | "title" | keyof Lacking> & { gaps: Gap[] };
+export type Inventory = Omit<PageStateResult, "url" | "title" | keyof Lacking | "changes"> & { gaps: Gap[] };
 type ListName = Exclude<keyof Inventory, "tables" | "complete" | "gaps">;
 
 /** The most items in a list, and rows in all tables. */

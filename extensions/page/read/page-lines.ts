@@ -30,7 +30,12 @@ export function* pageLines(
   const isBlocked = !scope && openModal() !== undefined;
   const isPartial = scope && isPartOfVirtual(scope) && !holdsVirtual(scope);
   if (scope) yield* tracker.outline(scope, options);
-  else for (const part of partsInFront()) yield* withoutSwarms(tracker.outline(part, options));
+  else {
+    const lines = partsInFront()
+      .values()
+      .flatMap((part) => tracker.outline(part, options));
+    yield* withoutSwarms(options ? lines : tracker.noting(lines));
+  }
   if (isBlocked) yield { ...gapLine(root, 0, BEHIND_DIALOG, ""), role: "" };
   if (isPartial) yield gapLine(root, 0, PARTLY_DRAWN, "more of this list is not drawn");
 }

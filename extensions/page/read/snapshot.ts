@@ -24,19 +24,13 @@ export function* snapshotOf(
   tracker: ChangeTracker,
   refs: Refs,
 ): Output {
-  const isWhole = !scope && !form.viewport;
-  if (isWhole) tracker.restart();
-  const record = tracker.recorder();
   const deepest = form.maxDepth ?? Number.POSITIVE_INFINITY;
   /** The depths of the lines shown above the current one. */
   const open: number[] = [];
   let saidDeeper = false;
-  const lines = pageLines(tracker, scope, form.viewport ? onScreenOnly() : {});
+  const lines = pageLines(tracker, scope, form.viewport ? onScreenOnly() : undefined);
   const isShown = (line: Line): boolean => !form.interactive || line.actionable || isLandmarkForControls(line);
-  const shown = lines.filter((line) => {
-    if (!isShown(line) && !line.gap) record(line);
-    return isShown(line) || line.gap !== undefined;
-  });
+  const shown = lines.filter((line) => isShown(line) || line.gap !== undefined);
   for (const line of underInvisible(shown)) {
     if (line.gap) yield line.gap;
     if (isSilent(line)) continue;
@@ -46,19 +40,16 @@ export function* snapshotOf(
     while ((open.at(-1) ?? -Infinity) >= line.depth) open.pop();
     const level = depth + open.length;
     if (level >= deepest) {
-      record(line);
       if (!saidDeeper) yield `${"  ".repeat(level)}…`;
       saidDeeper = true;
     } else {
       const ref = refFor(line, refs);
-      record(line, ref);
       open.push(line.depth);
       saidDeeper = false;
       yield "  ".repeat(level) + spell(line.isUnderHeading ? { ...line, invisible: false } : line, ref);
       if (line.role === "iframe" && !line.invisible) yield { token: frameToken(line.owner), depth: level + 1 };
     }
   }
-  if (isWhole) tracker.seenWhole = true;
 }
 
 /** Puts each stretch of invisible lines under one heading. A control that is invisible by itself keeps the word as a state. */

@@ -3,7 +3,6 @@
 import { type Gap, missing } from "../../shared/gaps.ts";
 import { type Box, overlap, sizeOf } from "../../shared/geometry.ts";
 import { queryPiercing } from "../dom/css.ts";
-import { platform } from "../dom/platform.ts";
 import { elementAt, isFrame, lineage, within } from "../dom/tree.ts";
 import { viewportArea } from "../dom/visibility.ts";
 import { scrolls } from "../input/scroll.ts";
@@ -67,9 +66,7 @@ export class WholePage {
   scrollTo(top: number): Scrolling {
     const pane = this.held?.pane;
     if (!pane) return { top: 0, range: 0, screen: innerHeight, covered: 0 };
-    const before = pane.scrollTop;
     pane.scrollTo({ top, behavior: "instant" });
-    if (pane.scrollTop !== before) platform.scrolled(pane);
     return this.scrolling();
   }
 

@@ -1,0 +1,46 @@
+// The animations that an action began, and that will end.
+
+import type { Mutations } from "./mutations.ts";
+
+/** A transition of one of these changes nothing that a read shows. */
+const COSMETIC = /color|^background|^border|shadow|^outline|^fill|^stroke|filter|^text-decoration/;
+
+export class Motion {
+  private readonly unrelated = new WeakSet<Animation | Element>();
+  private readonly own = new WeakSet<Animation>();
+
+  constructor(private readonly mutations: Mutations) {}
+
+  ignoringThoseRunning(): this {
+    for (const animation of this.running()) {
+      this.unrelated.add(animation);
+      // A progress bar gets a new transition with each step.
+      const target = (animation.effect as KeyframeEffect | null)?.target;
+      if (target && animation instanceof CSSTransition && animation.transitionProperty === "width")
+        this.unrelated.add(target);
+    }
+    return this;
+  }
+
+  /** Whether one will end within the time left. With `mayBeOwn` false, those that have only now begun are unrelated. */
+  endsWithin(milliseconds: number, mayBeOwn: boolean): boolean {
+    let ends = false;
+    for (const animation of this.running()) {
+      const effect = animation.effect as KeyframeEffect;
+      if (this.unrelated.has(animation) || this.unrelated.has(effect.target ?? animation)) continue;
+      (mayBeOwn || this.own.has(animation) ? this.own : this.unrelated).add(animation);
+      const isCosmetic = animation instanceof CSSTransition && COSMETIC.test(animation.transitionProperty);
+      const [at, end] = [Number(animation.currentTime), Number(effect.getComputedTiming().endTime)];
+      const left = (animation.playbackRate < 0 ? at : end - at) / Math.abs(animation.playbackRate);
+      ends ||= this.own.has(animation) && !isCosmetic && left < milliseconds;
+    }
+    return ends;
+  }
+
+  private running(): Animation[] {
+    return this.mutations
+      .watchedRoots()
+      .flatMap((root) => root.getAnimations())
+      .filter(({ playState, timeline }) => playState === "running" && timeline instanceof DocumentTimeline);
+  }
+}

@@ -1,0 +1,78 @@
+// Tells of what a page asks of the browser itself, where no agent can see the question. Runs in the page's world.
+
+import { acting, Channel } from "./channel.ts";
+import { listenOn } from "./natives.ts";
+import { wrap } from "./wrap.ts";
+
+export const PROMPTS = [
+  "print",
+  "save",
+  "geolocation",
+  "notifications",
+  "camera",
+  "microphone",
+  "screen",
+  "clipboard-read",
+] as const;
+export type Prompt = (typeof PROMPTS)[number];
+
+export const prompted = new Channel<Prompt>("omw:prompted");
+/** Says that the tab is the person's, so that between actions its prompts are theirs. */
+export const attended = new Channel<true>("omw:attended");
+
+export function catchPrompts(isInView: () => boolean): void {
+  let isActing = false;
+  let isAttended = false;
+  const attend = (): void => {
+    isAttended = true;
+  };
+  acting.listen((now) => {
+    isActing = now;
+  });
+  attended.listen(attend);
+  for (const type of ["pointerdown", "keydown"])
+    listenOn(window, type, (event) => event.isTrusted && !isActing && attend(), { capture: true, passive: true });
+  /** These two would block the tab, or open a window in front of the person. */
+  const isKeptShut = (): boolean => isActing || !(isAttended || isInView());
+
+  const global: Window & { showSaveFilePicker?(): Promise<unknown> } = window;
+  wrap(global, "print", (print) => (isKeptShut() ? prompted.send("print") : print()));
+  if (global.showSaveFilePicker) {
+    wrap(global as Required<typeof global>, "showSaveFilePicker", (show, parameters) => {
+      if (!isKeptShut()) return show(...parameters);
+      prompted.send("save");
+      return Promise.reject(new DOMException("The user aborted a request.", "AbortError"));
+    });
+  }
+
+  const query = navigator.permissions.query.bind(navigator.permissions);
+  const ask = (name: Prompt): void => {
+    const state = name === "screen" ? Promise.reject() : query({ name: name as PermissionName });
+    // A browser that cannot tell the state asks each time.
+    state.then(
+      ({ state }) => state === "prompt" && prompted.send(name),
+      () => prompted.send(name),
+    );
+  };
+  const watch = <Owner extends object>(
+    owner: Owner | undefined,
+    method: keyof Owner,
+    name: (first: unknown) => Prompt,
+  ): void => {
+    if (!owner?.[method]) return;
+    wrap(owner as Record<keyof Owner, (first: unknown) => unknown>, method, (original, parameters) => {
+      if (isActing) ask(name(parameters[0]));
+      return original(...parameters);
+    });
+  };
+  // Some of these exist only in secure pages.
+  for (const method of ["getCurrentPosition", "watchPosition"] as const)
+    watch(window.Geolocation?.prototype, method, () => "geolocation");
+  for (const method of ["read", "readText"] as const)
+    watch(window.Clipboard?.prototype, method, () => "clipboard-read");
+  watch(window.Notification, "requestPermission", () => "notifications");
+  watch(window.MediaDevices?.prototype, "getUserMedia", (wanted) =>
+    (wanted as MediaStreamConstraints)?.video ? "camera" : "microphone",
+  );
+  watch(window.MediaDevices?.prototype, "getDisplayMedia", () => "screen");
+}

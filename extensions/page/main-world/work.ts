@@ -1,0 +1,237 @@
+// Follows the timers, frames and requests that an action began, and what those begin in turn. Runs in the page's world.
+
+import { type Cause, Causes, UNRELATED } from "./causes.ts";
+import { acting, Question } from "./channel.ts";
+import { listenOn } from "./natives.ts";
+import { wrap } from "./wrap.ts";
+
+export interface WorkStatus {
+  /** Whether anything that the action began is still to come. */
+  isPending: boolean;
+  /** The same, for the longer timers that a page sets as it loads. Most of those draw nothing. */
+  mayBePending: boolean;
+  /** Grows with each change to the document that is the action's doing. */
+  mutations: number;
+  /** The addresses that the page asked for meanwhile for reasons of its own, one on each line. */
+  unrelated: string;
+}
+
+export const workStatus = new Question<WorkStatus>("omw:work");
+
+const LONGEST_TIMER_MS = 750;
+/** A quicker interval animates something. Of a slower one, such as a caret's, only the first tick is an answer. */
+const QUICK_MS = 100;
+/** A chain of callbacks that changes nothing for this long is a loop that idles. */
+const BARREN_MS = { timer: 800, frame: 100 };
+/** A socket or a worker may never answer. */
+const REPLY_MS = 300;
+const LOAD_ROUND_MS = 15_000;
+const KEPT_ADDRESSES = 100;
+
+class Work {
+  readonly causes = new Causes();
+  /** Each thing that is waited for, with when to give up on it. */
+  private readonly pending = new Map<unknown, { until: number; isDoubtful: boolean }>();
+  private readonly unrelated = new Set<string>();
+  private mutations = 0;
+  private readonly observer = new MutationObserver(() => {
+    if (!this.causes.isOfRound(this.causes.current)) return;
+    this.mutations++;
+    this.boreFruit();
+  });
+
+  begin(isLoad: boolean): void {
+    this.end();
+    this.causes.round = { isLoad, fruitAt: 0 };
+    if (!isLoad)
+      this.observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  }
+
+  end(): void {
+    this.causes.round = undefined;
+    this.observer.disconnect();
+    this.pending.clear();
+    this.unrelated.clear();
+  }
+
+  status(): WorkStatus {
+    const now = performance.now();
+    const waited = [...this.pending.values()].filter(({ until }) => until > now);
+    return {
+      isPending: waited.some(({ isDoubtful }) => !isDoubtful),
+      mayBePending: waited.length > 0,
+      mutations: this.mutations,
+      unrelated: [...this.unrelated].join("\n"),
+    };
+  }
+
+  /** The cause of a callback that is scheduled now. */
+  causeOf(kind: keyof typeof BARREN_MS, delay: number): Cause {
+    if (!this.causes.round) return UNRELATED;
+    const cause = this.causes.current;
+    const idle = performance.now() - Math.max(cause.since, cause.round?.fruitAt ?? 0);
+    return delay > LONGEST_TIMER_MS || idle > BARREN_MS[kind] ? UNRELATED : cause;
+  }
+
+  expect(key: unknown, cause: Cause, { within = Infinity, delay = 0 } = {}): void {
+    if (!this.causes.isOfRound(cause)) return;
+    this.pending.set(key, {
+      until: performance.now() + within,
+      isDoubtful: delay > QUICK_MS && cause.round?.isLoad === true,
+    });
+  }
+
+  drop(key: unknown): void {
+    this.pending.delete(key);
+  }
+
+  answered(key: unknown): void {
+    if (this.pending.delete(key)) this.boreFruit();
+  }
+
+  /** The cause of a request that begins now. */
+  request(address: string, isWanted = true): Cause {
+    const cause = this.causes.round && isWanted ? this.causes.current : UNRELATED;
+    if (this.causes.round && !this.causes.isOfRound(cause) && this.unrelated.size < KEPT_ADDRESSES)
+      this.unrelated.add(URL.parse(address, document.baseURI)?.href ?? "");
+    return cause;
+  }
+
+  follow<T>(promise: Promise<T>, cause: Cause): Promise<T> {
+    this.expect(promise, cause);
+    return promise.finally(() => {
+      this.answered(promise);
+      this.causes.enter(cause);
+    });
+  }
+
+  /** Waits for one of an object's events. */
+  await(source: EventTarget, types: string[], within?: number): void {
+    const cause = this.causes.round ? this.causes.current : UNRELATED;
+    if (!this.causes.isOfRound(cause)) return;
+    this.causes.assign(source, cause);
+    const isAwaited = this.pending.has(source);
+    this.expect(source, cause, { within });
+    if (!isAwaited) for (const type of types) listenOn(source, type, () => this.answered(source), { once: true });
+  }
+
+  private boreFruit(): void {
+    if (this.causes.round) this.causes.round.fruitAt = performance.now();
+  }
+}
+
+export function followWork(): void {
+  const work = new Work();
+  if (document.readyState === "loading") {
+    work.begin(true);
+    setTimeout(() => work.causes.round?.isLoad && work.end(), LOAD_ROUND_MS);
+  }
+  acting.listen((isActing) => (isActing ? work.begin(false) : work.end()));
+  workStatus.answerWith(() => work.status());
+  followCallbacks(work);
+  followRequests(work);
+  followMessages(work);
+}
+
+function followCallbacks(work: Work): void {
+  const global: Window = window;
+  for (const name of ["setTimeout", "setInterval"] as const) {
+    wrap(global, name, (set, [handler, timeout, ...rest]) => {
+      if (typeof handler !== "function") return set(handler, timeout, ...rest);
+      const delay = Number(timeout) || 0;
+      let cause = work.causeOf("timer", delay);
+      const fire = (): void => {
+        work.drop(id);
+        work.causes.enter(cause);
+        if (name === "setInterval") {
+          cause = delay > QUICK_MS ? UNRELATED : work.causeOf("timer", delay);
+          work.expect(id, cause, { delay: Infinity });
+        }
+        Reflect.apply(handler, window, rest);
+      };
+      const id = set(fire, delay);
+      work.expect(id, cause, { delay });
+      return id;
+    });
+  }
+  for (const name of ["clearTimeout", "clearInterval"] as const) {
+    wrap(global, name, (clear, [id]) => {
+      work.drop(Number(id));
+      clear(id);
+    });
+  }
+  wrap(global, "requestAnimationFrame", (request, [callback]) => {
+    if (typeof callback !== "function") return request(callback);
+    const cause = work.causeOf("frame", 0);
+    const id = request((time) => {
+      work.drop(-id);
+      work.causes.enter(cause);
+      callback(time);
+    });
+    // A frame that is out of view may get none.
+    work.expect(-id, cause, { within: REPLY_MS });
+    return id;
+  });
+  wrap(global, "cancelAnimationFrame", (cancel, [id]) => {
+    work.drop(-id);
+    cancel(id);
+  });
+}
+
+/** The background sees requests too, but late, and without their causes. */
+function followRequests(work: Work): void {
+  wrap(window as Window, "fetch", (fetch, [resource, options]) => {
+    const cause = work.request(resource instanceof Request ? resource.url : String(resource), !options?.keepalive);
+    const answer = fetch(resource, options).then((response) => {
+      work.causes.assign(response, cause);
+      return response;
+    });
+    return work.follow(answer, cause);
+  });
+  for (const name of ["json", "text"] as const)
+    wrap(Response.prototype, name, (read, _, response) => work.follow(read(), work.causes.of(response)));
+  const addresses = new WeakMap<XMLHttpRequest, string>();
+  wrap(XMLHttpRequest.prototype, "open", (open, parameters, request) => {
+    open(...parameters);
+    addresses.set(request, String(parameters[1]));
+  });
+  wrap(XMLHttpRequest.prototype, "send", (send, parameters, request) => {
+    work.causes.assign(request, work.request(addresses.get(request) ?? ""));
+    send(...parameters);
+    if (request.readyState !== request.DONE) work.await(request, ["loadend"]);
+  });
+}
+
+function followMessages(work: Work): void {
+  wrap(MessagePort.prototype, "postMessage", (post, parameters) => {
+    work.causes.lastPosted = work.causes.round ? work.causes.current : UNRELATED;
+    post(...parameters);
+  });
+  wrap(Worker.prototype, "postMessage", (post, parameters, worker) => {
+    post(...parameters);
+    work.await(worker, ["message"], REPLY_MS);
+  });
+  wrap(WebSocket.prototype, "send", (send, parameters, socket) => {
+    send(...parameters);
+    work.await(socket, ["message"], REPLY_MS);
+  });
+  window.WebSocket = new Proxy(WebSocket, {
+    construct(target, parameters, subclass) {
+      const socket: WebSocket = Reflect.construct(target, parameters, subclass);
+      // What a socket brings unasked is not an action's doing.
+      work.causes.assign(socket, UNRELATED);
+      work.await(socket, ["open", "close"], 3 * REPLY_MS);
+      return socket;
+    },
+  });
+  wrap(IDBFactory.prototype, "open", (open, parameters) => {
+    const request = open(...parameters);
+    work.await(request, ["success", "error"], 3 * REPLY_MS);
+    return request;
+  });
+  wrap(IDBDatabase.prototype, "transaction", (begin, parameters) => {
+    const transaction = begin(...parameters);
+    work.await(transaction, ["complete", "abort"], REPLY_MS);
+    return transaction;
+  });
+}
