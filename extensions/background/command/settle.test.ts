@@ -36,7 +36,7 @@ test("a page that never rests, or never answers, uses up the budget", async () =
 });
 
 test("a request is waited for, and then the frame that draws its answer", async () =>
-  assert.deepEqual(await outcome([], { 5: request, 300: (events) => events.requestEnded("1") }), [true, 316]));
+  assert.deepEqual(await outcome([], { 5: request, 300: (events) => events.requestEnded("1") }), [true, 320]));
 
 test("work that the page knows of is waited for, and a request of its own is not", async () => {
   assert.deepEqual(await outcome(Array(20).fill({ isPending: true })), [true, 336]);
@@ -54,7 +54,7 @@ test("a slow navigation is waited for longer than other work", async () => {
 test("a stream is not waited for", async () =>
   assert.deepEqual(await outcome([], { 5: request, 50: (events) => events.responseBegan("1", 200, "endless") }), [
     true,
-    66,
+    80,
   ]));
 
 test("a page that is leaving is followed into its next document", async () => {
@@ -62,7 +62,7 @@ test("a page that is leaving is followed into its next document", async () => {
     tab.frames.replaced(0);
     events.navigationCommitted();
   };
-  assert.deepEqual(await outcome([{ leaving: "page" }], { 400: commit }), [true, 416]);
+  assert.deepEqual(await outcome([{ leaving: "page" }], { 400: commit }), [true, 400]);
   assert.deepEqual(await outcome([{ leaving: "page" }]), [false, 1000]);
 });
 

@@ -57,12 +57,12 @@ export async function settle(tab: Tab, events: ActionEvents, frames: Frame[], pa
       ticks.flatMap((tick) => tick?.unrelated ?? []),
       frames.length > 1,
     );
-    if (requests.open > 0 || requests.begun !== requestsSeen || isPending) restless = new Deadline(RESTLESS_MS);
+    if (requests.open > 0 || requests.steps !== requestsSeen || isPending) restless = new Deadline(RESTLESS_MS);
     else if (!ticks.some((tick) => tick?.mutated)) {
       await popupArrival(tab, events, work);
       return true;
     }
-    requestsSeen = requests.begun;
+    requestsSeen = requests.steps;
   }
   return false;
 }
@@ -70,12 +70,12 @@ export async function settle(tab: Tab, events: ActionEvents, frames: Frame[], pa
 /** An application draws itself from what it fetches as it loads, and a read before that would miss it. */
 export async function drawn(events: ActionEvents, frame: Frame, budget: Deadline): Promise<boolean> {
   const motion = new Deadline(Math.min(LOAD_MOTION_MS, budget.left));
-  for (let requestsSeen = events.requests.apartFrom([], false).begun; budget.left > 0; ) {
+  for (let requestsSeen = events.requests.apartFrom([], false).steps; budget.left > 0; ) {
     const tick = await atMost(budget.left, tickOf(frame, false, motion.left));
     if (!tick || frame.tab.location.isNavigating) return false;
-    const { open, begun } = events.requests.apartFrom(tick.unrelated, false);
-    if (!tick.isPending && !open && begun <= requestsSeen) return true;
-    requestsSeen = begun;
+    const { open, steps } = events.requests.apartFrom(tick.unrelated, false);
+    if (!tick.isPending && !open && steps <= requestsSeen) return true;
+    requestsSeen = steps;
   }
   return false;
 }

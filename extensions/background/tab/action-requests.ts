@@ -38,13 +38,17 @@ export class ActionRequests {
     return this.begun.get(id)?.isOpen === true;
   }
 
-  /** Counts them without the page's own document, and without those that the page made for reasons of its own. */
-  apartFrom(unrelated: string[], withFrames: boolean): { open: number; begun: number } {
+  /**
+   * Counts them without the page's own document, and without those that the page made for reasons of its own. `steps`
+   * grows when one begins or ends.
+   */
+  apartFrom(unrelated: string[], withFrames: boolean): { open: number; steps: number } {
     const counted = [...this.begun.values()].filter(
       ({ url, kind, isOfMainFrame }) =>
         kind !== "main document" && (withFrames || isOfMainFrame || kind === "document") && !unrelated.includes(url),
     );
-    return { open: counted.filter(({ isOpen }) => isOpen).length, begun: counted.length };
+    const open = counted.filter(({ isOpen }) => isOpen).length;
+    return { open, steps: 2 * counted.length - open };
   }
 
   mayDownload(url: string): void {

@@ -71,6 +71,7 @@ export function withHint(line: Line, role: string): Line {
 
 /** Whether a line inside an element says nothing that the element's own line does not. */
 export function repeats(outer: Line, inner: Line): boolean {
+  if (inner.role === "img" && !inner.actionable && outer.role === "clickable" && outer.name) return true;
   const isOwnControl = inner.actionable && !(outer.actionable && inner.role === "heading");
   if (isOwnControl || inner.role === "iframe" || inner.name === "") return false;
   if (!NAMED_BY_CONTENT.has(outer.role)) return !inner.role && inner.name.toLowerCase() === outer.name.toLowerCase();

@@ -46,7 +46,7 @@ export function* briefOf(last: LastPage, tracker: ChangeTracker, refs: Refs): Ou
   const closing = [
     all.length > WHOLE.lines && "the page goes on",
     repeats.size > 0 &&
-      `the menus are as on the last page${last.some(([, ref]) => ref) ? ", and their links keep their refs" : "; find has them"}`,
+      `menus as on the last page${last.some(([, ref]) => ref) ? ", with the same refs" : ""}`,
   ].flatMap((words) => (words && anyLine ? cutLine({ ...anyLine, depth: 0 }, words) : []));
   for (const part of [
     told,
