@@ -33,6 +33,11 @@ load("//tools/rules:npm.bzl", "npm_packages")
 
 npm_packages(name = "npm")
 
+npm_packages(
+    name = "npm_gallery",
+    manifest = "//e2e/gallery:package.json",
+)
+
 load("//tools/rules:checkout.bzl", "checkout")
 
 checkout(name = "checkout")

@@ -51,12 +51,7 @@ func allowedSitesBindEveryDocument(t *testing.T, p *Person, a *Agent) {
 		<iframe src="OUT/frame"></iframe>`, "OUT", outside))
 	for _, way := range []string{"link", "form", "blank", "popup", "saved"} {
 		a.Go(shop + "/")
-		// Firefox's own popup blocker comes first, since omw's input there is synthetic.
-		if click := a.Try("click", On("#"+way)); Firefox && way == "popup" {
-			click.OK().Is("popupBlocked", true)
-		} else {
-			click.Fails("domain_blocked")
-		}
+		a.Try("click", On("#"+way)).Fails("domain_blocked")
 		a.Hits("/"+way, 0)
 	}
 	a.Hits("/frame", 0)

@@ -110,9 +110,6 @@ func TestAnAnswerIsForOneDialog(t *testing.T) {
 }
 
 func TestAPopupThatClosesItselfLeadsBackToItsOpener(t *testing.T) {
-	if Firefox {
-		t.Skip("Firefox blocks a popup that synthetic input opens")
-	}
 	a := Open(t, `<p id="chosen"></p><button onclick="window.open('/pick')">Pick</button>`)
 	a.Page("/pick", `<form action="/picked"><button>Take</button></form>`)
 	a.Page("/picked", `<script>opener.chosen.textContent = "Blue"; close()</script>`)

@@ -84,10 +84,6 @@ func TestScriptOpensAPopup(t *testing.T) {
 	a := Open(t, `<button onclick="window.open('/login', 'login', 'width=400,height=400')">Sign in</button>`)
 	a.Page("/login", `<button onclick="opener.signedIn = true; window.close()">Allow</button>`)
 	click := a.Click("button")
-	if Firefox {
-		click.Is("popupBlocked", true).Is("openedTab", nil)
-		return
-	}
 	a.Click("button", Args{"tabId": click.Int("openedTab.tabId")})
 	a.Eval("window.signedIn").Equals(true)
 }
@@ -105,10 +101,6 @@ func TestFormPostsIntoANewTab(t *testing.T) {
 	a := Open(t, `<form action="/print" method="post" target="_blank"><input name="id" value="7"><button>Print</button></form>`)
 	a.Handle("/print", func(w http.ResponseWriter, r *http.Request) { io.WriteString(w, "Ticket "+r.PostFormValue("id")) })
 	click := a.Click("button")
-	if Firefox && click.Bool("popupBlocked") {
-		a.Hits("/print", 0)
-		return
-	}
 	a.Snapshot(Args{"tabId": click.Int("openedTab.tabId")}).Has("Ticket 7")
 	a.Hits("/print", 1)
 }

@@ -26,6 +26,8 @@ func TestInAPersonsBrowser(t *testing.T) {
 		{"a tab that the person closed", tabThatThePersonClosed},
 		{"a discarded tab", discardedTab},
 		{"a dialog meant for the person", dialogMeantForThePerson},
+		{"a blocked popup", blockedPopup},
+		{"the hooks stay in the session's tabs", hooksStayInTheSessionsTabs},
 		{"a protected page", protectedPage},
 		{"presets leave the tabs of the person alone", presetsLeaveThePersonsTabsAlone},
 		{"the frame of another extension", frameOfAnotherExtension},
@@ -217,6 +219,23 @@ func dialogMeantForThePerson(_ *testing.T, p *Person, a *Agent) {
 	}
 	a.Hits("/told/true", 0)
 	a.Hits("/told/other", 0)
+}
+
+func blockedPopup(_ *testing.T, _ *Person, a *Agent) {
+	if Firefox {
+		a.Show(`<button onclick="window.open('/login')">Sign in</button><form action="/print" target="_blank"><input type="submit"></form>`)
+		a.Click("button").Is("popupBlocked", true).Is("popupUrl", a.Origin+"/login").Text("note").Has("allow popups")
+		a.Click("input").Is("popupUrl", a.Origin+"/print")
+	}
+}
+
+func hooksStayInTheSessionsTabs(_ *testing.T, p *Person, a *Agent) {
+	// A hooked page always counts as visible.
+	url := a.Page("/same", `<script>tell(document.hidden ? "own" : "hooked")</script>`)
+	a.Go(url)
+	own := As[Tab](p.Call("tabs.create", Args{"url": url, "active": false}))
+	defer p.Call("tabs.remove", own.ID)
+	a.Told("own")
 }
 
 func protectedPage(t *testing.T, p *Person, a *Agent) {

@@ -100,3 +100,25 @@ func TestReplayFindsItsWayWithoutRefsOrSecrets(t *testing.T) {
 	a.Hits("/told/removed-Grace", 2)
 	CLI(t, "sessions").Lacks("run-")
 }
+
+func TestAReplayStopsWhereThePageIsNotAsRecorded(t *testing.T) {
+	icon := func(name string) string {
+		return `<button onclick="tell('` + name + `')"><i class="icon-` + name + `" style="display:block;width:9px;height:9px"></i></button>`
+	}
+	const twin = `<button onclick="tell('twin')">Open</button>`
+	for name, each := range map[string]struct{ recorded, ref, later, said string }{
+		"an icon that has gone": {icon("edit") + icon("star"), "button", icon("delete") + icon("star"), "nothing matches"},
+		"one more of its kind":  {twin + twin, `"Open"`, icon("delete") + `<button onclick="tell('delete')">Open</button>` + twin + twin, "not 2"},
+		"a new navigation":      {twin, `"Open"`, `<button onclick="location = '/elsewhere'">Open</button>`, "no navigation"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := Open(t, each.recorded)
+			a.Page("/elsewhere", "Sign in")
+			a.Click(a.Snapshot().Ref(each.ref), Briefly)
+			file := saved(t, "task.json", CLI(t, "export", a.Session.Name).String())
+			a.Page("/", each.later)
+			failedRun(t, "--browser", a.Session.Browser, file).Has(each.said)
+			a.Hits("/told/delete", 0)
+		})
+	}
+}

@@ -91,17 +91,17 @@ export interface Actions {
   mouse_click: { args: MouseClickArgs; result: MouseClickResult };
   /** Move the pointer onto an element or a point. */
   hover: { args: HoverArgs; result: HoverResult };
-  /** Replace the value of an input, a textarea or a rich editor, and read it back. */
+  /** Replace the value of a field, an editor, a slider or a date widget, and read it back. */
   fill: { args: FillArgs; result: FillResult };
   /** Type text, key by key. */
   key_type: { args: KeyTypeArgs; result: KeyTypeResult };
-  /** Press a key or a chord. */
+  /** Press keys or chords. */
   send_keys: { args: SendKeysArgs; result: SendKeysResult };
   /** Hold or release a key, or insert text without key events. */
   keyboard: { args: KeyboardArgs; result: KeyboardResult };
   /** Move the pointer, hold or release a button, or turn the wheel. */
   mouse: { args: MouseArgs; result: MouseResult };
-  /** Choose options of a select, and read them back. */
+  /** Choose options of any kind of dropdown or list, and read them back. */
   select_option: { args: SelectOptionArgs; result: SelectOptionResult };
   /** Tick a checkbox, radio button or switch. Repeating does not toggle. */
   check: { args: CheckArgs; result: CheckResult };
@@ -111,9 +111,9 @@ export interface Actions {
   focus: { args: FocusArgs; result: FocusResult };
   /** Scroll in a direction, or bring an element into view. */
   scroll: { args: ScrollArgs; result: ScrollResult };
-  /** Drag one element onto another. */
+  /** Drag an element onto another, by a distance, or to a point. */
   drag: { args: DragArgs; result: DragResult };
-  /** Give local files to a file input. */
+  /** Give local files to a file input or a drop zone. */
   upload: { args: UploadArgs; result: UploadResult };
   /** Wait for an element, a text, an address, a load state or an expression. */
   wait: { args: WaitArgs; result: WaitResult };
@@ -783,6 +783,8 @@ export interface Effects extends NewPage {
   /** A preset stopped the page that the input led to. */
   blocked?: boolean;
   popupBlocked?: boolean;
+  /** The address of a popup that the browser blocked. */
+  popupUrl?: string;
   download?: Download;
   /** The page asked for a file. No chooser opened: use upload. */
   fileChooser?: boolean;
@@ -812,7 +814,7 @@ export interface KeyTypeArgs extends Waiting, Input {
 }
 
 export interface SendKeysArgs extends Waiting, Input {
-  /** A key or a chord, such as Enter or Control+A. */
+  /** A key or a chord, such as Enter or Control+A, or several with spaces between. */
   keys: string;
   /** An element to focus first. */
   selector?: string;
@@ -843,9 +845,9 @@ export interface MouseArgs extends Input {
 }
 
 export interface SelectOptionArgs extends Waiting, Input {
-  /** The select. */
+  /** A select, a combobox, a listbox, or a button that opens a list. */
   selector: string;
-  /** An option's value or label, or a list of them for a multiple select. */
+  /** An option's value or label, or a list of them where several can be chosen. */
   value: string | string[];
 }
 
@@ -884,11 +886,19 @@ export interface DragArgs extends Waiting, Input {
   /** The element to pick up. */
   from: string;
   /** The element to drop it on. */
-  to: string;
+  to?: string;
+  /** CSS pixels to the right, in place of to. */
+  dx?: number;
+  /** CSS pixels down. */
+  dy?: number;
+  /** A point of the viewport, in place of to. */
+  x?: number;
+  /** With x. */
+  y?: number;
 }
 
 export interface UploadArgs extends Waiting, Input {
-  /** A file input, or what opens its chooser. */
+  /** A file input, what opens its chooser, or a drop zone. */
   selector: string;
   /** Absolute paths, 16 MiB in all. */
   files: string[];

@@ -7,7 +7,7 @@ var inputActions = []*Action{
 		Name: "click", Summary: "Click an element or a point.",
 		types: takes[PointerArgs, Effects](), Rules: pointerRules, ChangesPage: true,
 		Verb:  "click",
-		Notes: Notes{Firefox: "Events are synthetic (`trusted: false`) and give no user activation. omw opens `target=_blank` links itself; `window.open` is reported as `popupBlocked`."},
+		Notes: Notes{Firefox: "Events are synthetic (`trusted: false`) and give no user activation. omw opens `target=_blank` links itself; `window.open` is reported as `popupBlocked`, unless the browser is managed or the person has allowed popups for the site."},
 	},
 	{
 		Name: "dblclick", Summary: "Double-click an element or a point.",
@@ -23,10 +23,10 @@ var inputActions = []*Action{
 		Name: "hover", Summary: "Move the pointer onto an element or a point.",
 		types: takes[PointerArgs, Effects](), Rules: pointerRules, ChangesPage: true,
 		Verb:  "hover",
-		Notes: Notes{Firefox: "The pointer events fire, but CSS `:hover` is not set, nor `:focus` in a background tab, so a menu that opens by CSS alone stays closed."},
+		Notes: Notes{Firefox: "omw applies the page's `:hover` and `:focus` rules that reveal something, by way of a `data-omw-` attribute. It cannot do so for another site's style sheet, and then says so in `note`."},
 	},
 	{
-		Name: "fill", Summary: "Replace the value of an input, a textarea or a rich editor, and read it back.",
+		Name: "fill", Summary: "Replace the value of a field, an editor, a slider or a date widget, and read it back.",
 		types: takes[FillArgs, FillResult](), ChangesPage: true,
 		Verb: "type",
 	},
@@ -36,7 +36,7 @@ var inputActions = []*Action{
 		Verb: "type",
 	},
 	{
-		Name: "send_keys", Summary: "Press a key or a chord.",
+		Name: "send_keys", Summary: "Press keys or chords.",
 		types: takes[SendKeysArgs, Effects](), ChangesPage: true, Scripts: "for clipboard chords",
 		Verb: "type",
 		Notes: Notes{
@@ -55,7 +55,7 @@ var inputActions = []*Action{
 		Rules: []Rule{atMostOne("x y"), when("cmd", "move", "x y")},
 	},
 	{
-		Name: "select_option", Summary: "Choose options of a select, and read them back.",
+		Name: "select_option", Summary: "Choose options of any kind of dropdown or list, and read them back.",
 		types: takes[SelectOptionArgs, SelectOptionResult](), ChangesPage: true,
 		Verb: "select",
 	},
@@ -81,13 +81,14 @@ var inputActions = []*Action{
 		Rules: []Rule{atLeastOne("selector", "direction"), when("amount", "", "direction")},
 	},
 	{
-		Name: "drag", Summary: "Drag one element onto another.",
+		Name: "drag", Summary: "Drag an element onto another, by a distance, or to a point.",
 		types: takes[DragArgs, Effects](), ChangesPage: true,
+		Rules: []Rule{atLeastOne("to", "dx", "dy", "x y"), atMostOne("to", "dx", "x y"), atMostOne("to", "dy", "x y")},
 		Verb:  "drag",
 		Notes: Notes{Firefox: "A native drag stays within one frame."},
 	},
 	{
-		Name: "upload", Summary: "Give local files to a file input.",
+		Name: "upload", Summary: "Give local files to a file input or a drop zone.",
 		types: takes[UploadArgs, UploadResult](), ChangesPage: true,
 		Verb: "upload",
 	},
@@ -112,6 +113,7 @@ type Effects struct {
 	OpenedTab    *OpenedTab `json:"openedTab,omitempty" doc:"A tab that the page opened. It joins the session."`
 	Blocked      bool       `json:"blocked,omitempty" doc:"A preset stopped the page that the input led to."`
 	PopupBlocked bool       `json:"popupBlocked,omitempty"`
+	PopupURL     string     `json:"popupUrl,omitempty" doc:"The address of a popup that the browser blocked."`
 	Download     *Download  `json:"download,omitempty"`
 	FileChooser  bool       `json:"fileChooser,omitempty" doc:"The page asked for a file. No chooser opened: use upload."`
 	TabClosed    bool       `json:"tabClosed,omitempty" doc:"The page closed its own tab. The other effects are then those in its opener."`
@@ -167,7 +169,7 @@ type KeyTypeArgs struct {
 
 // SendKeysArgs are the arguments of send_keys.
 type SendKeysArgs struct {
-	Keys     string `json:"keys" holds:"keys" pos:"1" doc:"A key or a chord, such as Enter or Control+A."`
+	Keys     string `json:"keys" holds:"keys" pos:"1" doc:"A key or a chord, such as Enter or Control+A, or several with spaces between."`
 	Selector string `json:"selector,omitempty" holds:"selector" doc:"An element to focus first."`
 	Waiting
 	Input
@@ -194,8 +196,8 @@ type MouseArgs struct {
 
 // SelectOptionArgs are the arguments of select_option.
 type SelectOptionArgs struct {
-	Selector string       `json:"selector" holds:"selector" pos:"1" doc:"The select."`
-	Value    StringOrList `json:"value" pos:"2" omw:"empty" doc:"An option's value or label, or a list of them for a multiple select."`
+	Selector string       `json:"selector" holds:"selector" pos:"1" doc:"A select, a combobox, a listbox, or a button that opens a list."`
+	Value    StringOrList `json:"value" pos:"2" omw:"empty" doc:"An option's value or label, or a list of them where several can be chosen."`
 	Waiting
 	Input
 }
@@ -230,15 +232,19 @@ type ScrollResult struct {
 
 // DragArgs are the arguments of drag.
 type DragArgs struct {
-	From string `json:"from" holds:"selector" pos:"1" doc:"The element to pick up."`
-	To   string `json:"to" holds:"selector" pos:"2" doc:"The element to drop it on."`
+	From string   `json:"from" holds:"selector" pos:"1" doc:"The element to pick up."`
+	To   string   `json:"to,omitempty" holds:"selector" pos:"2" doc:"The element to drop it on."`
+	DX   *float64 `json:"dx,omitempty" doc:"CSS pixels to the right, in place of to."`
+	DY   *float64 `json:"dy,omitempty" doc:"CSS pixels down."`
+	X    *float64 `json:"x,omitempty" doc:"A point of the viewport, in place of to."`
+	Y    *float64 `json:"y,omitempty" doc:"With x."`
 	Waiting
 	Input
 }
 
 // UploadArgs are the arguments of upload.
 type UploadArgs struct {
-	Selector string   `json:"selector" holds:"selector" pos:"1" doc:"A file input, or what opens its chooser."`
+	Selector string   `json:"selector" holds:"selector" pos:"1" doc:"A file input, what opens its chooser, or a drop zone."`
 	Files    []string `json:"files" asks:"file" pos:"2" min:"1" max:"1000" omw:"path" doc:"Absolute paths, 16 MiB in all."`
 	Waiting
 	Input

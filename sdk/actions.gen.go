@@ -109,7 +109,7 @@ func (s Session) Hover(ctx context.Context, args protocol.PointerArgs) (protocol
 	return Call[protocol.Effects](ctx, s, "hover", args)
 }
 
-// Fill runs fill. Replace the value of an input, a textarea or a rich editor, and read it back.
+// Fill runs fill. Replace the value of a field, an editor, a slider or a date widget, and read it back.
 func (s Session) Fill(ctx context.Context, args protocol.FillArgs) (protocol.FillResult, error) {
 	return Call[protocol.FillResult](ctx, s, "fill", args)
 }
@@ -119,7 +119,7 @@ func (s Session) KeyType(ctx context.Context, args protocol.KeyTypeArgs) (protoc
 	return Call[protocol.Effects](ctx, s, "key_type", args)
 }
 
-// SendKeys runs send_keys. Press a key or a chord.
+// SendKeys runs send_keys. Press keys or chords.
 func (s Session) SendKeys(ctx context.Context, args protocol.SendKeysArgs) (protocol.Effects, error) {
 	return Call[protocol.Effects](ctx, s, "send_keys", args)
 }
@@ -134,7 +134,7 @@ func (s Session) Mouse(ctx context.Context, args protocol.MouseArgs) (protocol.E
 	return Call[protocol.Effects](ctx, s, "mouse", args)
 }
 
-// SelectOption runs select_option. Choose options of a select, and read them back.
+// SelectOption runs select_option. Choose options of any kind of dropdown or list, and read them back.
 func (s Session) SelectOption(ctx context.Context, args protocol.SelectOptionArgs) (protocol.SelectOptionResult, error) {
 	return Call[protocol.SelectOptionResult](ctx, s, "select_option", args)
 }
@@ -159,12 +159,12 @@ func (s Session) Scroll(ctx context.Context, args protocol.ScrollArgs) (protocol
 	return Call[protocol.ScrollResult](ctx, s, "scroll", args)
 }
 
-// Drag runs drag. Drag one element onto another.
+// Drag runs drag. Drag an element onto another, by a distance, or to a point.
 func (s Session) Drag(ctx context.Context, args protocol.DragArgs) (protocol.Effects, error) {
 	return Call[protocol.Effects](ctx, s, "drag", args)
 }
 
-// Upload runs upload. Give local files to a file input.
+// Upload runs upload. Give local files to a file input or a drop zone.
 func (s Session) Upload(ctx context.Context, args protocol.UploadArgs) (protocol.UploadResult, error) {
 	return Call[protocol.UploadResult](ctx, s, "upload", args)
 }

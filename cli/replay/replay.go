@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/omw-dev/omw/protocol"
@@ -21,7 +22,6 @@ const (
 type Player struct {
 	// Send performs an action. A timeout of zero is the default one.
 	Send func(ctx context.Context, call protocol.Call, timeout time.Duration) (protocol.Response, error)
-
 	// tabs maps the recording's tab numbers to this session's ids.
 	tabs map[int]int
 	// inFrame is true once a step has selected a frame, in any tab.
@@ -50,7 +50,7 @@ func (p *Player) Play(ctx context.Context, step recording.Bound) (response proto
 		return response, err
 	}
 	var before string
-	if slices.Contains(step.Written.Expect, recording.Navigation) {
+	if slices.Contains(step.Written.Expect, recording.Navigation) || step.Version > 1 && call.Action.IsInput() {
 		if before, err = p.address(ctx, call); err != nil {
 			return response, err
 		}
@@ -79,6 +79,9 @@ func (p *Player) compare(ctx context.Context, step recording.Bound, outcome reco
 		return mismatch("it raised a dialog that the recording has no answer to: %q", outcome.Dialog.Message)
 	case outcome.PopupBlocked:
 		return mismatch("the browser blocked its popup")
+	case step.Version > 1 && outcome.Has(recording.Navigation) && !slices.Contains(step.Written.Expect, recording.Navigation) &&
+		(outcome.Snapshot != "" || pageOf(outcome.URL) != pageOf(before)):
+		return mismatch("it led to %s, and set off no navigation when it was recorded", outcome.URL)
 	}
 	for _, effect := range step.Written.Expect {
 		// A slow server's page arrives after the action has answered.
@@ -122,7 +125,16 @@ func (p *Player) ask(ctx context.Context, step protocol.Call, name string, args 
 
 func (p *Player) address(ctx context.Context, step protocol.Call) (string, error) {
 	result, err := p.ask(ctx, step, "get", protocol.Args{"property": "url"})
-	return string(result), err
+	var address struct{ Value string }
+	json.Unmarshal(result, &address)
+	return address.Value, err
+}
+
+// pageOf leaves out the query and the fragment, in which a page may note its state at any time.
+func pageOf(address string) string {
+	address, _, _ = strings.Cut(address, "#")
+	address, _, _ = strings.Cut(address, "?")
+	return address
 }
 
 // newTab finds a tab that opened by itself, after its step had answered.

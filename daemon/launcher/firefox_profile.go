@@ -18,8 +18,10 @@ import (
 func firefoxPrefs(downloads string) map[string]any {
 	const customFolder = 2
 	return map[string]any{
-		// The recommended set would lift throttling and the popup blocker, which a person's browser has.
+		// The recommended set would lift throttling, which a person's browser has, and turn Safe Browsing off.
 		"remote.prefs.recommended": false,
+		// omw's input is synthetic, so the blocker would stop every popup that a click asks for.
+		"dom.disable_open_during_load": false,
 
 		"browser.download.folderList":                           customFolder,
 		"browser.download.dir":                                  downloads,

@@ -41,6 +41,22 @@ function draw(html) {
 	const pending = [...document.querySelectorAll("iframe"), ...[...document.images].filter((image) => !image.complete && image.loading !== "lazy")];
 	return Promise.all(pending.map((each) => new Promise((done) => { each.addEventListener("load", done); each.addEventListener("error", done) }))).then(() => 0);
 }
+// Logs every field of every input event, apart from those that only one browser has or that vary by themselves.
+function logEvents(withFields = true) {
+	const types = /^(pointer(?!raw)|mouse|key|focus|blur|drag|drop|(dbl|aux)?click|contextmenu|wheel|(before)?input$|change|submit|selectstart)/;
+	const skipped = /^([A-Z_\d]+|pointerId|isTrusted|timeStamp|screen[XY]|layer[XY]|movement[XY]|moz.*|wheelDelta.*|range(Parent|Offset)|(explicitO|o)riginalTarget|(from|to|src)Element|currentTarget|eventPhase|returnValue|sourceCapabilities|persistentDeviceId|type|pseudoTarget)$/;
+	const spell = (value) => value instanceof Node ? value.id || value.nodeName : value instanceof DataTransfer ? [...value.types].join("+") || "empty" : value === window || (typeof value === "number" ? Math.round(value * 10) / 10 : value);
+	const log = (event) => {
+		const fields = [];
+		for (const name in event) if (!skipped.test(name) && event[name] && typeof event[name] !== "function") fields.push(spell(event[name]) === true ? name : name + "=" + spell(event[name]));
+		// These two are the browser's own events in Firefox as well.
+		const own = {InputEvent: "view", SubmitEvent: "composed"}[event.constructor.name];
+		note([event.type, event.constructor.name, ...fields.filter((field) => withFields && field !== own && (event.clientX || !field.startsWith("offset"))).sort()].join(" "));
+	};
+	for (const type of ["focusin", "focusout", ...Object.keys(HTMLElement.prototype).map((name) => name.slice(2))])
+		if (types.test(type)) document.addEventListener(type, log, {capture: true, passive: false, signal});
+}
+const logged = () => seen.splice(0).join("\n");
 </script><body>`
 
 func TestEngine(t *testing.T) {

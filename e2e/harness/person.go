@@ -48,6 +48,8 @@ func NewPerson(t *testing.T) *Person {
 		// The first reaches the browser's own window; the second stands for the click on Allow.
 		options.Args = []string{"--remote-allow-system-access"}
 		options.Prefs = map[string]any{"extensions.webextOptionalPermissionPrompts": false}
+		// Unlike a managed Firefox, a person's blocks popups.
+		options.Prefs["dom.disable_open_during_load"] = true
 	}
 	p := &Person{t: t, options: options}
 	p.StartBrowser()

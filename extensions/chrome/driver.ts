@@ -98,8 +98,8 @@ function reportPageEvents(cdp: Debugger, tab: Tab, network: ChromeNetwork): void
   };
   cdp.on("Page.javascriptDialogClosed", closed);
   cdp.onDetach(closed);
-  cdp.on("Page.windowOpen", ({ userGesture }) =>
-    userGesture ? tab.events?.popupExpected() : tab.events?.popupBlocked(),
+  cdp.on("Page.windowOpen", ({ userGesture, url }) =>
+    userGesture ? tab.events?.popupExpected() : tab.events?.popupBlocked(url),
   );
   cdp.on("Page.frameRequestedNavigation", ({ frameId, disposition, url }) => {
     if (disposition === "newTab" || disposition === "newWindow") tab.events?.popupExpected();

@@ -126,6 +126,12 @@ export class ChromeInput implements Input {
     await send("drop");
   }
 
+  async cancelDrag(): Promise<void> {
+    const { drag } = this;
+    this.drag = undefined;
+    if (drag) await this.cdp.send("Input.dispatchDragEvent", { type: "dragCancel", x: 0, y: 0, data: drag.data });
+  }
+
   async keys(frame: Frame, steps: KeyStep[]): Promise<void> {
     await this.painted(frame);
     let sent: Promise<unknown> | undefined;

@@ -21,7 +21,8 @@ export interface HookStatus {
   departing: boolean;
 }
 
-type PageEvent = { dialog: Dialog } | { popupBlocked: true };
+/** Of a popup that a form opens, the page cannot tell whether it was blocked. */
+type PageEvent = { dialog: Dialog } | { popup: { url: string; isBlocked?: boolean } };
 export type DriverReport = PageEvent | { open: string } | { entries: ConsoleEntry[]; dropped: number };
 export type HookReport = PageEvent | { console: ConsoleEntry };
 

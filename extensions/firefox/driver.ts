@@ -22,7 +22,12 @@ import { Wakefulness } from "./wakefulness.ts";
 
 /** How often a call that has not returned is checked for being held up by a dialog. */
 const DIALOG_PROBE_MS = 300;
+/** A popup that has not shown by then was blocked. */
+const POPUP_MS = 700;
 const LONGEST_PAUSE_MS = 100;
+
+const UNREAD_RULES =
+  "in Firefox, a menu that only another site's style sheet opens on hover stays closed; click it, or navigate to the link that get html shows";
 
 export function firefoxDriver(): Driver {
   browser.runtime.onMessage.addListener((message: unknown) =>
@@ -89,6 +94,8 @@ function drive(tab: Tab): TabDriver {
     input: {
       trusted: false,
       mouse: ({ frame, local }, steps) => unlessBlocked(frame, pageOf(frame).mouse(local, steps)),
+      hoverLimit: async (frame) => ((await pageOf(frame).hasUnreadRules()) ? UNREAD_RULES : undefined),
+      cancelDrag: (frame) => pageOf(frame).cancelDrag(),
       keys: (frame, steps) => unlessBlocked(frame, pageOf(frame).keys(steps)),
       insertText: (frame, text) => unlessBlocked(frame, pageOf(frame).insertText(text)),
     },
@@ -165,8 +172,13 @@ function hear(tab: Tab, report: DriverReport): void {
   } else if (!events) return;
   else if ("dialog" in report)
     events.dialogOpened({ type: String(report.dialog.type), message: String(report.dialog.message) });
-  else if ("popupBlocked" in report) events.popupBlocked();
-  else if (!allows(tab.session.sites, report.open)) events.popupRefused(report.open);
+  else if ("popup" in report) {
+    const { url, isBlocked } = report.popup;
+    if (isBlocked) events.popupBlocked(url);
+    else events.popupExpected();
+    if (isBlocked === undefined)
+      setTimeout(() => events.popup || events.isPopupComing || events.popupBlocked(url), POPUP_MS);
+  } else if (!allows(tab.session.sites, report.open)) events.popupRefused(report.open);
   else if (!events.expectsPopup) {
     events.popupExpected();
     openFrom(tab, report.open).catch(logFault);

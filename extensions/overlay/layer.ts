@@ -41,7 +41,10 @@ export class Layer implements Extras {
     const wasWorking = this.activity?.working;
     this.activity = activity;
     // An image or an XML document has no place for it.
-    if (!activity || !(document.documentElement instanceof HTMLElement)) {
+    if (
+      !activity ||
+      !(document.documentElement instanceof HTMLElement && document.createElement("div") instanceof HTMLElement)
+    ) {
       this.close();
       return;
     }

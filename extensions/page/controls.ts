@@ -1,10 +1,20 @@
 // The part of the engine that checks, changes and reads back the held control.
 
+import type { UploadFile } from "../protocol.gen.ts";
 import { Failure } from "../shared/failure.ts";
 import { platform } from "./dom/platform.ts";
 import { focusedElement } from "./dom/tree.ts";
 import { requireEnabled } from "./input/aim.ts";
-import { asSelect, choose, isFileInput, needsToggle, optionsFor, requireRoomForFiles } from "./input/choices.ts";
+import {
+  asSelect,
+  choose,
+  dropFiles,
+  isFileInput,
+  looksClickable,
+  needsToggle,
+  optionsFor,
+  requireRoomForFiles,
+} from "./input/choices.ts";
 import * as entry from "./input/text-entry.ts";
 import { mention } from "./locate/locate.ts";
 import { copiedText, editorAround, isEditorInput, offerPaste } from "./semantics/editors.ts";
@@ -46,19 +56,41 @@ export class Controls {
   }
 
   /** Refuses typing that the held element could not take. */
-  planTyping(length: number): { before: string; secret: boolean; checkable: boolean } {
+  planTyping(length: number): {
+    before: string;
+    beside: string;
+    hasSelection: boolean;
+    secret: boolean;
+    checkable: boolean;
+  } {
     const field = this.target.element;
     entry.requireWritable(field);
     if (isField(field) && !isEditorInput(field) && field.maxLength !== 1) {
       // One-character boxes pass the focus on as they fill.
       entry.requireRoom(field, field.value.length - ((field.selectionEnd ?? 0) - (field.selectionStart ?? 0)) + length);
     }
-    return { before: entry.textIn(field), secret: isSecret(field), checkable: !isEditorInput(field) };
+    const hasSelection =
+      focusedElement() === field &&
+      (isField(field)
+        ? field.selectionStart === null || field.selectionStart !== field.selectionEnd
+        : getSelection()?.isCollapsed === false);
+    return {
+      before: entry.textIn(field),
+      beside: entry.textBeside(field),
+      hasSelection,
+      secret: isSecret(field),
+      checkable: !isEditorInput(field),
+    };
   }
 
-  readText(): { text: string; secret: boolean; focused: boolean } {
+  readText(): { text: string; beside: string; secret: boolean; focused: boolean } {
     const field = this.target.elementOrRedrawn;
-    return { text: entry.textIn(field), secret: isSecret(field), focused: focusedElement() === field };
+    return {
+      text: entry.textIn(field),
+      beside: entry.textBeside(field),
+      secret: isSecret(field),
+      focused: focusedElement() === field,
+    };
   }
 
   // Choices
@@ -87,6 +119,12 @@ export class Controls {
 
   readChecked(): boolean | "mixed" {
     return checkedState(this.target.elementOrRedrawn);
+  }
+
+  /** Returns nothing if the held element takes no drop. With `ifPlain`, also if it looks like something to click. */
+  dropFiles(files: UploadFile[], ifPlain: boolean): string[] | undefined {
+    const zone = this.target.latest;
+    return zone?.isConnected && !(ifPlain && looksClickable(zone)) ? dropFiles(zone, files) : undefined;
   }
 
   holdsFileInput(fileCount: number): boolean {

@@ -17,6 +17,7 @@ import { contentLoaded, geometry } from "./read/picture.ts";
 import { WholePage } from "./read/whole-page.ts";
 import { Reads } from "./reading.ts";
 import { Target } from "./target.ts";
+import { WidgetWork } from "./widget-work.ts";
 
 /** What needs no state of the session's. */
 const documentPart = { ...lifecycle, storage: useStorage, childSeats, ownSeat, geometry, contentLoaded };
@@ -26,6 +27,7 @@ export interface EngineParts {
   document: typeof documentPart;
   target: Target;
   controls: Controls;
+  widgets: WidgetWork;
   pointing: Pointing;
   reads: Reads;
   wholePage: WholePage;
@@ -52,6 +54,7 @@ export class Engine {
       document: documentPart,
       target,
       controls: new Controls(target),
+      widgets: new WidgetWork(target, tracker, refs),
       pointing: new Pointing(target, action, mutations, onTarget),
       reads: new Reads(target, tracker, messages, refs, wholePage),
       wholePage,

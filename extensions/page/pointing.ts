@@ -1,7 +1,7 @@
 // The part of the engine that brings the target into view, and says where the pointer has to go.
 
 import { Failure } from "../shared/failure.ts";
-import { type Box, overlap, type Point } from "../shared/geometry.ts";
+import { type Area, type Box, overlap, type Point } from "../shared/geometry.ts";
 import type { ActionWatch } from "./action-watch.ts";
 import type { Mutations } from "./changes/mutations.ts";
 import * as frames from "./dom/frames.ts";
@@ -54,13 +54,13 @@ export class Pointing {
     return picture.boxAround(this.target.element);
   }
 
-  /** Like `aim`, but whatever covers the element. */
-  revealedCentre(): Point {
+  /** The part of the held element that is on screen, whatever covers it. */
+  revealedArea(): Area {
     const box = this.revealedBox();
     this.onTarget(this.target.element);
     const shown = box && overlap(new DOMRect(box.x, box.y, box.width, box.height), viewportArea());
     if (!shown) throw new Failure("element_hidden", `${mention(this.target.element)} cannot be scrolled into view`);
-    return { x: Math.floor((shown.left + shown.right) / 2), y: Math.floor((shown.top + shown.bottom) / 2) };
+    return shown;
   }
 
   requireVisible(): void {

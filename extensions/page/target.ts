@@ -22,8 +22,9 @@ import { isPartOfVirtual, PARTLY_DRAWN } from "./semantics/virtual.ts";
 
 /** What an action needs its target to be. A label or a wrapper stands for the one such control in it. */
 const CONTROL_KINDS = {
-  field: (element: Element) => takesText(element) && element.getAttribute("aria-hidden") !== "true",
-  select: (element: Element) => is(element, "select"),
+  field: (element: Element) =>
+    (takesText(element) || element.matches('[role="slider"]')) && element.getAttribute("aria-hidden") !== "true",
+  select: (element: Element) => element.matches('select, [role="combobox"], input[list]'),
   checkable: isCheckable,
   file: isFileInput,
 };
@@ -84,6 +85,11 @@ export class Target {
   hold(selector: Selector, kind?: ControlKind): { secret?: string } {
     this.held = { element: controlFor(locateOne(selector, this.refs), kind), selector, kind };
     return { secret: secretPurpose(this.held.element) };
+  }
+
+  /** Holds the part of a widget that an action turns out to be about. */
+  moveTo(element: Element): void {
+    if (element !== this.held?.element) this.held = { element };
   }
 
   /** Holds the focused element, or returns the token of the frame that has the focus. */

@@ -93,7 +93,7 @@ export function keyNamed(name: string): Key {
   const plain = name.toLowerCase().replace(/[\s_-]/g, "");
   const key = byName.get(plain === "mod" || plain === "controlormeta" ? shortcutModifier().toLowerCase() : plain);
   if (key) return key;
-  const hint = "name one key or chord, such as Enter, ArrowDown or Control+A; key_type types text";
+  const hint = "name keys or chords, such as Enter, ArrowDown or Control+A; key_type types text";
   throw new Failure("invalid_args", `${JSON.stringify(name)} is not a key`, hint);
 }
 
@@ -115,6 +115,17 @@ export function parseChord(typed: string): Chord {
   const key = keyNamed(modifiers.length && /^[A-Z]$/.test(last) ? last.toLowerCase() : last);
   return { modifiers: [...new Set(modifiers)], key };
 }
+
+/** Chords with spaces between. A name such as "Page Down", and spaces around a plus, belong to one chord. */
+export function parseChords(typed: string): Chord[] {
+  const joined = typed
+    .replace(/\b(arrow|page|caps|num|scroll)\s+(?=(up|down|left|right|lock)\b)/gi, "$1")
+    .replace(/\b(control|ctrl|alt|option|shift|meta|cmd|command|mod)\s*\+\s*/gi, "$1+");
+  return typed.trim() ? joined.trim().split(/\s+/).map(parseChord) : [parseChord(typed)];
+}
+
+/** What a keyboard that composes its text, as on a phone, reports around that text. */
+export const COMPOSING: Key = { key: "Unidentified", code: "", keyCode: 229 };
 
 /** The text that a key press enters, if any. */
 export function textOf({ key }: Key, modifiers: readonly Modifier[]): string {

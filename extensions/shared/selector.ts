@@ -20,7 +20,11 @@ export interface Selector {
   query: Query;
   /** Keeps the matches whose row leads with this text. */
   row?: Wording;
+  /** Keeps the matches that have no name and this hint, or this leading text. */
+  hint?: Wording;
   nth?: number;
+  /** How many matches there must be for `nth` to mean what it did. */
+  of?: number;
 }
 
 const STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/s.source;
@@ -37,8 +41,12 @@ export function badSelector(source: string, cause: string): Failure {
 
 export function parseSelector(typed: string): Selector {
   const source = typed.trim();
-  const suffix = />>\s*nth\s*=\s*(-?\d+)$/i.exec(source);
-  const body = suffix ? source.slice(0, suffix.index).trimEnd() : source;
+  const suffix = />>\s*nth\s*=\s*(-?\d+)(?:\s*\/\s*(\d+))?$/i.exec(source);
+  const filtered = suffix ? source.slice(0, suffix.index).trimEnd() : source;
+  const hint = [
+    ...filtered.matchAll(new RegExp(`(?<=[=(,\\s])(?:${STRING})|>>\\s*hint\\s*=\\s*(${STRING})$`, "gis")),
+  ].find((found) => found[1]);
+  const body = filtered.slice(0, hint?.index).trimEnd();
   // Strings are matched too, so that one which holds ">>row=" is passed over.
   const parts = body.matchAll(new RegExp(`(?<=[=(,\\s])(?:${STRING})|>>\\s*row\\s*=\\s*(.*)`, "gis"));
   const row = [...parts].find((found) => found[1] !== undefined);
@@ -47,12 +55,14 @@ export function parseSelector(typed: string): Selector {
     source,
     query: parseQuery(body.slice(0, row?.index).trimEnd(), source),
     row: row?.[1] === undefined ? undefined : parseWording(row[1]),
+    ...(hint?.[1] && { hint: parseWording(hint[1]) }),
+    ...(suffix?.[2] && { of: Number(suffix[2]) }),
     nth: suffix ? Number(suffix[1]) : undefined,
   };
 }
 
 function parseQuery(body: string, source: string): Query {
-  const ref = /^(?:@|ref\s*=\s*@?)e(\d+)$/i.exec(body);
+  const ref = /^(?:@|ref\s*=\s*@?)?e(\d+)$/i.exec(body.replace(/^\[(ref\s*=[^\]]*)\]$/i, "$1"));
   if (ref) return { kind: "ref", number: Number(ref[1]) };
   if (body.startsWith("@")) throw badSelector(source, "a ref is @e and a number");
   const [, prefix, rest = ""] = /^([a-z]+)\s*=\s*(.*)$/is.exec(body) ?? [];

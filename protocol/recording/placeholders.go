@@ -90,6 +90,8 @@ func (r Recording) Placeholders() (names []string) {
 
 // Bound is a step that is ready to run.
 type Bound struct {
+	// Version is that of its recording.
+	Version int
 	// Written is the step as the file has it, with no secret in it.
 	Written Step
 	Frame   []string
@@ -112,7 +114,7 @@ func (r Recording) Bind(values map[string]string) ([]Bound, error) {
 		if err != nil {
 			return nil, protocol.AtStep(protocol.Errorf(protocol.ErrInvalidArgs, "%s", protocol.AsError(err).Message), i, step.Action)
 		}
-		bound[i] = Bound{Written: step, Frame: filled.Frame, Call: call}
+		bound[i] = Bound{Version: r.Version, Written: step, Frame: filled.Frame, Call: call}
 	}
 	return bound, nil
 }

@@ -14,13 +14,14 @@ import (
 
 // The format, and its limits.
 const (
-	Version  = 1
+	Version  = 2
 	MaxSteps = 1000
 	MaxBytes = 4 << 20
 )
 
 // Recording is what a session did.
 type Recording struct {
+	// In version 1, a step may navigate without saying so.
 	Version int    `json:"version"`
 	Steps   []Step `json:"steps"`
 }
@@ -82,8 +83,8 @@ func Parse(file []byte) (Recording, error) {
 	if err != nil || json.Unmarshal(head.Version, &version) != nil {
 		return Recording{}, errors.New(`it is not a recording: one is a JSON object with a "version" number and "steps"`)
 	}
-	if version != Version {
-		return Recording{}, fmt.Errorf("it has version %g, and this omw reads version %d", version, Version)
+	if version != 1 && version != Version {
+		return Recording{}, fmt.Errorf("it has version %g, and this omw reads versions 1 to %d", version, Version)
 	}
 	outline, err := protocol.Decode[struct {
 		Version int               `json:"version"`
@@ -92,7 +93,7 @@ func Parse(file []byte) (Recording, error) {
 	if err != nil {
 		return Recording{}, errors.New(protocol.AsError(err).Message)
 	}
-	parsed := Recording{Version: Version, Steps: make([]Step, len(outline.Steps))}
+	parsed := Recording{Version: outline.Version, Steps: make([]Step, len(outline.Steps))}
 	for i, written := range outline.Steps {
 		if parsed.Steps[i], err = parseStep(written); err != nil {
 			return Recording{}, fmt.Errorf("step %d: %s", i+1, protocol.AsError(err).Message)
@@ -127,7 +128,7 @@ func (s Step) declared() *protocol.Type {
 	return &protocol.Type{}
 }
 
-var ref = protocol.Pattern(`(?i)^\s*(@|ref\s*=\s*@?)e\d+\b`)
+var ref = protocol.Pattern(`(?i)^\s*((@|\[?ref\s*=\s*@?)e\d+\b|e\d+\s*($|>>))`)
 
 // Ref returns a ref among the step's selectors, or "". A ref means nothing outside its session.
 func (s Step) Ref() string {

@@ -9,10 +9,10 @@ import (
 // folders lists the extensions' folders. Each may import only from those before it.
 var folders = []string{
 	"shared",
-	"page/dom", "page/semantics", "page/main-world", "page/outline", "page/locate", "page/changes", "page/input", "page/read", "page",
+	"page/dom", "page/semantics", "page/main-world", "page/outline", "page/locate", "page/changes", "page/input", "page/widgets", "page/read", "page",
 	"overlay", "consent", "pdf",
 	"background/storage", "background/connection", "background/tab", "background/sessions", "background/person",
-	"background/command", "background/actions", "background",
+	"background/command", "background/widgets", "background/actions", "background",
 	"ui",
 }
 

@@ -59,7 +59,7 @@ filegroup(name = "starlark", srcs = glob(["files/**/*.bzl", "files/**/*.hidden"]
 
 filegroup(
     name = "web",
-    srcs = glob(["files/**/*." + kind for kind in ["css", "html", "js", "json", "jsonc", "mjs", "svg", "ts", "tsx"]], allow_empty = True),
+    srcs = glob(["files/**/*." + kind for kind in ["css", "html", "js", "json", "jsonc", "jsx", "mjs", "svg", "ts", "tsx"]], allow_empty = True),
 )
 """
 

@@ -4,6 +4,7 @@ import { cdpActions } from "./cdp.ts";
 import { choiceActions } from "./choices.ts";
 import { dataActions } from "./data.ts";
 import { dialogActions } from "./dialogs.ts";
+import { dragActions } from "./drag.ts";
 import { frameActions } from "./frames.ts";
 import { handoffActions } from "./handoff.ts";
 import { keyboardActions } from "./keyboard.ts";
@@ -14,6 +15,7 @@ import { presetActions } from "./presets.ts";
 import { readingActions } from "./reading.ts";
 import { scriptActions } from "./scripts.ts";
 import { tabActions } from "./tabs.ts";
+import { valueActions } from "./values.ts";
 import { waitActions } from "./wait.ts";
 
 /** The type check fails if the catalog has an action that is not here. */
@@ -26,6 +28,8 @@ export const handlers: Handlers = {
   ...frameActions,
   ...handoffActions,
   ...keyboardActions,
+  ...valueActions,
+  ...dragActions,
   ...navigationActions,
   ...pointerActions,
   ...presetActions,

@@ -1,20 +1,10 @@
 import type { CheckResult, ElementArgs } from "../../protocol.gen.ts";
 import { Failure } from "../../shared/failure.ts";
 import { parseSelector } from "../../shared/selector.ts";
-import { act, type InputAction } from "../command/act.ts";
+import { act } from "../command/act.ts";
 import type { Command, Handlers } from "../command/command.ts";
 import { approach, click, type Resting } from "../command/pointer.ts";
 import { aim, holdElement, holding, retryUntilReady } from "../command/targets.ts";
-import { DocumentGone } from "../tab/engine-port.ts";
-
-/** Reads a control once the page is quiet; nothing if the change took the page elsewhere. */
-async function readBack<T>(action: InputAction, read: () => Promise<T>): Promise<T | undefined> {
-  await action.settle();
-  return read().catch((error) => {
-    if (error instanceof DocumentGone) return undefined;
-    throw error;
-  });
-}
 
 function toggler(wanted: boolean): (args: ElementArgs, command: Command) => Promise<CheckResult> {
   return (args, command) =>
@@ -29,7 +19,7 @@ function toggler(wanted: boolean): (args: ElementArgs, command: Command) => Prom
       const wasMixed = (await spot.frame.page.controls.readChecked()) === "mixed";
       const toggle = async (at: Resting): Promise<boolean | "mixed" | undefined> => {
         await click(action, at, 1, {}, target);
-        return readBack(action, spot.frame.page.controls.readChecked);
+        return action.readBack(spot.frame.page.controls.readChecked);
       };
       let state = await toggle(spot);
       // From the mixed state, one click leads to one of the other two and a second to the remaining one.
@@ -47,33 +37,6 @@ export const choiceActions = {
   check: toggler(true),
   uncheck: toggler(false),
 
-  select_option: ({ value, ...args }, command) =>
-    act(command, args, async (action) => {
-      const { tab } = action;
-      const selector = parseSelector(args.selector);
-      const wanted = [value].flat();
-      const { frame, values } = await retryUntilReady(command, tab, args.waitMs, async () => {
-        const frame = await holdElement(tab, selector, "select");
-        const values = await frame.page.controls.planChoice(wanted);
-        await aim(frame, true);
-        return { frame, values };
-      });
-      await action.enter(frame);
-      action.trusted = false;
-      action.readsBack = true;
-      await action.send(() => frame.page.controls.choose(wanted));
-      const chosen = await readBack(action, frame.page.controls.readChoice);
-      if (!chosen) return {};
-      if (new Set(chosen.values).symmetricDifference(new Set(values)).size) {
-        throw new Failure(
-          "state_mismatch",
-          `the page changed the choice to ${JSON.stringify(chosen.values)}`,
-          "look for a message that says why",
-        );
-      }
-      return { value: chosen.multiple ? chosen.values : chosen.values[0] };
-    }),
-
   upload: (args, command) =>
     act(command, args, async (action) => {
       const { tab, events } = action;
@@ -83,13 +46,24 @@ export const choiceActions = {
         const frame = await holdElement(tab, selector, "file");
         return { frame, isInput: await frame.page.controls.holdsFileInput(command.files.length) };
       });
-      if (isInput) await action.enter(frame);
-      else {
+      await action.enter(frame);
+      const drop = async (ifPlain: boolean): Promise<string[] | undefined> => {
+        const files = await frame.page.controls.dropFiles(command.files, ifPlain);
+        if (!files) return undefined;
+        action.trusted = false;
+        await action.send(() => frame.page.action.tick());
+        return files;
+      };
+      if (!isInput) {
+        await retryUntilReady(command, tab, args.waitMs, () => aim(frame, true));
+        let files = await drop(true);
         const target = { selector, waitMs: args.waitMs, mustBeEnabled: true };
-        await click(action, await approach(action, target), 1, {}, target);
+        if (!files) await click(action, await approach(action, target), 1, {}, target);
+        if (!files && !events.sawChooser) files = await drop(false);
+        if (files) return { files };
         const patience = Math.round(Math.min(args.waitMs, command.timeToWait()));
         if (!(await tab.until(() => events.sawChooser, patience))) {
-          const cause = `${args.selector} was clicked, and had asked for no file ${patience} ms later`;
+          const cause = `${args.selector} takes no drop, and had asked for no file ${patience} ms after a click`;
           throw new Failure("element_action_failed", cause, "select the file input itself, or give a longer waitMs");
         }
       }

@@ -1,24 +1,14 @@
 import type { Direction, Scrolled } from "../../page/input/scroll.ts";
 import type { Effects, PointerArgs } from "../../protocol.gen.ts";
-import { Failure } from "../../shared/failure.ts";
 import type { Point } from "../../shared/geometry.ts";
 import type { Button } from "../../shared/input-steps.ts";
 import { parseSelector } from "../../shared/selector.ts";
 import { act, type InputAction } from "../command/act.ts";
 import type { Command, Handlers } from "../command/command.ts";
-import { approach, click, type Resting, requireLanded, useMouse } from "../command/pointer.ts";
-import { aim, holdAt, holdElement, inputLost, retryOnNavigation, retryUntilReady, toTop } from "../command/targets.ts";
+import { approach, click, type Resting, spotAt, useMouse } from "../command/pointer.ts";
+import { holdElement, inputLost, retryUntilReady } from "../command/targets.ts";
 import type { Spot } from "../tab/driver.ts";
 import type { Frame } from "../tab/engine-port.ts";
-
-/** Libraries begin a drag only after the pointer has travelled, and follow it by its moves. */
-const DRAG_STEPS = 6;
-
-async function spotAt(action: InputAction, point: Point): Promise<Spot> {
-  const spot = await retryOnNavigation(action.command, action.tab, () => holdAt(action.tab, point));
-  await action.enter(spot.frame);
-  return spot;
-}
 
 /** Brings the pointer to the arguments' element or point. */
 async function pointAt(
@@ -75,26 +65,22 @@ async function scrollIn(
     : outcome;
 }
 
-async function carry(action: InputAction, from: Point, to: Point): Promise<void> {
-  for (let step = 1; step <= DRAG_STEPS; step++) {
-    const along = (axis: "x" | "y"): number => Math.round(from[axis] + ((to[axis] - from[axis]) * step) / DRAG_STEPS);
-    const spot = await spotAt(action, { x: along("x"), y: along("y") });
-    await action.send(() => useMouse(action, spot, [{ type: "move" }]));
-  }
-}
-
 export const pointerActions = {
   click: clicker(1),
   mouse_click: clicker(1),
   dblclick: clicker(2),
 
-  hover: (args, command) =>
-    act(command, args, async (action) => {
-      await pointAt(action, args, false);
+  async hover(args, command) {
+    let limit: string | undefined;
+    const effects = await act(command, args, async (action) => {
+      const { frame } = await pointAt(action, args, false);
+      limit = await action.tab.driver.input.hoverLimit?.(frame);
       command.dispatch();
       if (args.selector === undefined && !(await action.confirms("pointermove"))) throw inputLost("the pointer");
       return {};
-    }),
+    });
+    return effects.changes === "" && limit ? { ...effects, note: limit } : effects;
+  },
 
   mouse: ({ cmd, direction, amount, ...args }, command) =>
     act(command, args, async (action) => {
@@ -125,44 +111,5 @@ export const pointerActions = {
       await action.enter(frame);
       command.dispatch();
       return frame.page.pointing.reveal();
-    }),
-
-  drag: ({ from, to, ...args }, command) =>
-    act(command, args, async (action) => {
-      const { tab } = action;
-      const [source, target] = [parseSelector(from), parseSelector(to)];
-      const aimAtTarget = async (): Promise<Spot> => aim(await holdElement(tab, target), false);
-      await retryUntilReady(command, tab, args.waitMs, aimAtTarget);
-      const start = await approach(action, { ...args, selector: source, mustBeEnabled: true });
-      await start.frame.page.action.guard("press");
-      await action.send(() => useMouse(action, start, [{ type: "down" }]));
-      let end = start;
-      try {
-        // A short move first, so that the drag has begun before its target is scrolled into view.
-        const nudged = {
-          ...start,
-          local: { x: start.local.x + 6, y: start.local.y + 6 },
-          top: { x: start.top.x + 6, y: start.top.y + 6 },
-        };
-        await action.send(() => useMouse(action, nudged, [{ type: "move" }]));
-        const frame = await holdElement(tab, target);
-        // What is being dragged may now lie over the target.
-        const box = await frame.page.pointing.revealedCentre();
-        const [point = box] = await toTop(frame, [box]);
-        await carry(action, nudged.top, point);
-        end = await spotAt(action, point);
-        await action.send(() => useMouse(action, end, [{ type: "move" }]));
-      } finally {
-        await action.send(() => useMouse(action, end, [{ type: "up" }]));
-      }
-      await requireLanded(action);
-      if (action.events.heard("dragstart") && !action.events.heard("drop") && !action.events.hasNewDocument) {
-        throw new Failure(
-          "element_action_failed",
-          `${to} did not accept the drop`,
-          "drop it on the element that takes it",
-        );
-      }
-      return {};
     }),
 } satisfies Partial<Handlers>;

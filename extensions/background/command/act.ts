@@ -18,6 +18,9 @@ import { drawn, SETTLE_MS, settle } from "./settle.ts";
 /** An action waits no longer for the frames beside its target. */
 const FRAMES_MS = 200;
 
+const POPUP_NOTE =
+  "navigate to popupUrl with newTab; if the popup must talk to this page, hand off so that the person can allow popups for the site";
+
 export class InputAction {
   readonly events: ActionEvents;
   /** False once the action has used a synthetic event in place of a real one. */
@@ -105,6 +108,18 @@ export class InputAction {
     this.settled = await settle(this.tab, this.events, [...this.entered], { work, navigation, sinceInput });
   }
 
+  /** The same, after something other than input has stirred the page. */
+  settleAgain(): Promise<void> {
+    this.settled = undefined;
+    return this.settle();
+  }
+
+  /** Reads a control once the page is quiet. Nothing if the input took the page elsewhere. */
+  async readBack<T>(read: () => Promise<T>): Promise<T | undefined> {
+    await this.settle();
+    return read().catch(unlessDocumentGone);
+  }
+
   async effects(): Promise<Effects> {
     await this.settle();
     const { tab, events } = this;
@@ -126,9 +141,13 @@ export class InputAction {
       openedTab: popup && { tabId: popup.id, url: popup.url },
       blocked: events.wasFiltered || undefined,
       popupBlocked: events.wasPopupBlocked || undefined,
+      popupUrl: events.blockedPopupUrl,
       download: await downloadOf(events, this.command),
       fileChooser: events.sawChooser || undefined,
-      note: [promptNote(events.prompts), page.note].filter(Boolean).join(". Also, ") || undefined,
+      note:
+        [promptNote(events.prompts), events.blockedPopupUrl && POPUP_NOTE, page.note]
+          .filter(Boolean)
+          .join(". Also, ") || undefined,
     };
   }
 
@@ -187,7 +206,11 @@ export async function act<Result extends object>(
   body: (action: InputAction) => Promise<Result>,
 ): Promise<Effects & Partial<Result>> {
   const tab = command.tab(options);
-  await Promise.all([tab.interruptible(tab.driver.wake()), fencePopups(tab.session)]);
+  await Promise.all([
+    tab.interruptible(tab.driver.wake()),
+    tab.interruptible(tab.held.released),
+    fencePopups(tab.session),
+  ]);
   const action = new InputAction(command, tab, options);
   try {
     const result = await body(action);

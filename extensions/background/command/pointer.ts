@@ -3,16 +3,23 @@
 import type { Mishap } from "../../page/input/input-monitor.ts";
 import type { ControlKind } from "../../page/target.ts";
 import { Failure } from "../../shared/failure.ts";
+import type { Point } from "../../shared/geometry.ts";
 import type { Selector } from "../../shared/selector.ts";
 import type { Spot } from "../tab/driver.ts";
 import { MAIN_FRAME } from "../tab/engine-port.ts";
 import type { Grip, Motion } from "../tab/held-input.ts";
 import type { InputAction } from "./act.ts";
-import { type Aimed, aim, holding, inputLost, NotYet, retryUntilReady } from "./targets.ts";
+import { type Aimed, aim, holdAt, holding, inputLost, NotYet, retryOnNavigation, retryUntilReady } from "./targets.ts";
 
 export function useMouse({ tab, command }: InputAction, spot: Spot, motions: Motion[], grip: Grip = {}): Promise<void> {
   command.requireWanted();
   return tab.interruptible(tab.driver.input.mouse(spot, tab.held.mouseSteps(spot.top, motions, grip)));
+}
+
+export async function spotAt(action: InputAction, point: Point): Promise<Spot> {
+  const spot = await retryOnNavigation(action.command, action.tab, () => holdAt(action.tab, point));
+  await action.enter(spot.frame);
+  return spot;
 }
 
 /** A spot where the pointer rests. */

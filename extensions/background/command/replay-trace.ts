@@ -1,7 +1,7 @@
 // Notes, as a command runs, what a recording of it needs: its refs as selectors, its frame, and what must stay secret.
 
 import { type CommandMessage, catalog, type Trace, type Traits } from "../../protocol.gen.ts";
-import { parseChord, textOf } from "../../shared/keys.ts";
+import { parseChords, textOf } from "../../shared/keys.ts";
 import { MASK } from "../../shared/masker.ts";
 import type { Selector } from "../../shared/selector.ts";
 import { atMost } from "../../shared/time.ts";
@@ -109,7 +109,6 @@ export class Tracer {
   }
 }
 
-function typesCharacter(chord: string): boolean {
-  const { key, modifiers } = parseChord(chord);
-  return /^[^\t\r\n]/.test(textOf(key, modifiers));
+function typesCharacter(chords: string): boolean {
+  return parseChords(chords).some(({ key, modifiers }) => /^[^\t\r\n]/.test(textOf(key, modifiers)));
 }

@@ -24,7 +24,7 @@ export class ActionEvents {
     /** An address outside the allowed sites that the tab tried to load. */
     refused?: string;
   } = {};
-  private readonly opening: { expected?: true; blocked?: boolean; tab?: Tab } = {};
+  private readonly opening: { expected?: true; isComing?: true; blocked?: boolean; url?: string; tab?: Tab } = {};
   private isDownloadExpected = false;
   private isAnswerUsed = false;
   private lastDialog: Dialog | undefined;
@@ -134,13 +134,14 @@ export class ActionEvents {
     this.changed();
   }
 
-  popupBlocked(): void {
-    this.opening.blocked = true;
+  popupBlocked(url?: string): void {
+    Object.assign(this.opening, { blocked: true, url });
     this.changed();
   }
 
   /** A popup has set out for an address, which may turn out to be a download. */
   popupRequested(url: string): void {
+    this.opening.isComing = true;
     this.requests.mayDownload(url);
   }
 
@@ -193,6 +194,12 @@ export class ActionEvents {
   /** Whether a press was not sent because it would have missed. Forgets that, since the next aim starts afresh. */
   takeUnsentPress(): boolean {
     const at = this.notices.findIndex((notice) => "mishap" in notice && notice.mishap === "unsent");
+    return at >= 0 && this.notices.splice(at, 1).length > 0;
+  }
+
+  /** Whether a press landed, and cost its element the click. Forgets that. */
+  takeSlip(): boolean {
+    const at = this.notices.findIndex((notice) => "mishap" in notice && notice.mishap === "slipped");
     return at >= 0 && this.notices.splice(at, 1).length > 0;
   }
 
@@ -290,6 +297,15 @@ export class ActionEvents {
 
   get popup(): Tab | undefined {
     return this.opening.tab;
+  }
+
+  get isPopupComing(): boolean {
+    return this.opening.isComing === true;
+  }
+
+  /** The address of a popup that the browser blocked. */
+  get blockedPopupUrl(): string | undefined {
+    return this.opening.blocked ? this.opening.url : undefined;
   }
 
   get wasPopupBlocked(): boolean {

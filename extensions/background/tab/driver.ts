@@ -76,6 +76,10 @@ export interface Spot {
 export interface Input {
   readonly trusted: boolean;
   mouse(spot: Spot, steps: MouseStep[]): Promise<void>;
+  /** Why a hover that changed nothing may have missed what a real one would show. */
+  hoverLimit?(frame: Frame): Promise<string | undefined>;
+  /** Ends a native drag without a drop, if one is under way. */
+  cancelDrag(frame: Frame): Promise<void>;
   keys(frame: Frame, steps: KeyStep[]): Promise<void>;
   insertText(frame: Frame, text: string): Promise<void>;
 }

@@ -1,5 +1,6 @@
 // Where a tab's pointer is, and which buttons and keys stay down between actions.
 
+import { logFault } from "../../shared/faults.ts";
 import type { Point } from "../../shared/geometry.ts";
 import type { Button, KeyStep, MouseStep } from "../../shared/input-steps.ts";
 import { type Chord, isModifier, type Key, keyNamed, type Modifier, underShift } from "../../shared/keys.ts";
@@ -19,12 +20,22 @@ export type Motion = Pick<MouseStep, "type"> & Partial<Pick<MouseStep, "clicks" 
 
 export class HeldInput {
   private readonly held: Held;
+  private releasing: Promise<unknown> = Promise.resolve();
 
   constructor(
     saved: Partial<Held> | undefined,
     private readonly onChange: () => void,
   ) {
     this.held = { pointer: { x: 0, y: 0 }, buttons: [], modifiers: [], ...saved };
+  }
+
+  /** Resolves once a drag that outlasted its command has let go of the button. */
+  get released(): Promise<unknown> {
+    return this.releasing;
+  }
+
+  releaseBy(work: Promise<unknown>): void {
+    this.releasing = work.catch(logFault);
   }
 
   get pointer(): Point {

@@ -1,5 +1,6 @@
 import { Layer } from "../../overlay/layer.ts";
 import { nextTask, usePlatform } from "../../page/dom/platform.ts";
+import { focusedElement } from "../../page/dom/tree.ts";
 import { server } from "../../page/serve.ts";
 import { ChromeExtras, DOCUMENT_KEY } from "../extras.ts";
 
@@ -21,7 +22,13 @@ if (!(DOCUMENT_KEY in globalThis)) {
       await nextTask();
     },
     onFrame: (callback) => void requestAnimationFrame(callback),
-    focus: (element) => element.focus({ preventScroll: true }),
+    focus: (element) =>
+      element ? element.focus({ preventScroll: true }) : (focusedElement() as HTMLElement | null)?.blur(),
+    fileTransfer(files) {
+      const transfer = new DataTransfer();
+      for (const file of files) transfer.items.add(file);
+      return transfer;
+    },
     catchUp() {},
     clipboardEvent(type, data) {
       const clipboardData = new DataTransfer();

@@ -22,7 +22,10 @@ export class Drag {
   }
 
   private fire(target: Element, type: string, init: MouseEventInit): boolean {
-    return target.dispatchEvent(new DragEvent(type, { ...init, dataTransfer: this.dataTransfer }));
+    const [buttons, cancelable] = [type === "dragstart" ? 1 : 0, type !== "dragleave" && type !== "dragend"];
+    return target.dispatchEvent(
+      new DragEvent(type, { ...init, buttons, cancelable, detail: 0, dataTransfer: this.dataTransfer }),
+    );
   }
 
   moveOver(target: Element, init: MouseEventInit): void {
@@ -33,6 +36,11 @@ export class Drag {
       this.over = target;
     }
     this.accepted = !this.fire(target, "dragover", init);
+  }
+
+  cancel(): void {
+    this.accepted = false;
+    this.drop({ bubbles: true, composed: true });
   }
 
   drop(init: MouseEventInit): void {

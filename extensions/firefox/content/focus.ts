@@ -7,6 +7,8 @@ import { isField } from "../../page/semantics/states.ts";
 /** Where the page believes the focus to be, and the field's value when it last heard `change` or `focus`. */
 let known: { element: Element; value?: string; edited: boolean } | undefined;
 
+let onMove: ((focused: Element | undefined) => void) | undefined;
+
 const committed = new WeakMap<Element, string>();
 
 function current(): Element | undefined {
@@ -18,7 +20,8 @@ function remember(element: Element | undefined): void {
   known = element && { element, value: isField(element) ? element.value : undefined, edited: false };
 }
 
-export function followFocus(signal: AbortSignal): void {
+export function followFocus(signal: AbortSignal, listener: typeof onMove): void {
+  onMove = listener;
   const options = { capture: true, signal };
   const whenReal = (listener: () => void) => (event: Event) => event.isTrusted && listener();
   addEventListener(
@@ -27,6 +30,8 @@ export function followFocus(signal: AbortSignal): void {
     options,
   );
   addEventListener("blur", (event) => event.isTrusted && event.target !== window && remember(undefined), options);
+  // A label moves the focus before it passes its click on.
+  addEventListener("click", () => reportFocus(), options);
   const changed = (event: Event): void => {
     const field = event.composedPath()[0] as HTMLInputElement;
     // The browser does not know that the page has heard of this edit already.
@@ -53,11 +58,13 @@ export function commitEdit(): void {
 
 /** Tells the page of a move of the focus that it has not heard of. */
 export function reportFocus(): void {
-  const [from, to] = [known?.element, current()];
+  const [from, to] = [known?.element.isConnected ? known.element : undefined, current()];
+  onMove?.(to);
   if (from === to) return;
   const fire = (target: Element | undefined, type: string, relatedTarget: Element | undefined): void => {
     const bubbles = type === "focusin" || type === "focusout";
-    if (target?.isConnected) target.dispatchEvent(new FocusEvent(type, { bubbles, composed: true, relatedTarget }));
+    if (target?.isConnected)
+      target.dispatchEvent(new FocusEvent(type, { bubbles, composed: true, relatedTarget, view: window }));
   };
   // Firefox fires `change` itself as a field gets `blur`, even a synthetic one. Committing covers where it did not.
   fire(from, "blur", to);

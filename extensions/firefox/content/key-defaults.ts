@@ -30,7 +30,13 @@ export function keyDownDefault(target: Element, { key, modifiers }: KeyStep): vo
 }
 
 export function keyUpDefault(target: Element, { key }: KeyStep): void {
-  if (key.key === " " && isPressedBySpace(target)) target.click();
+  if (key.key === " " && isPressedBySpace(target)) activate(target);
+}
+
+/** The click that a key makes. */
+function activate(control: Element): void {
+  const init = { pointerId: -1, view: window, bubbles: true, cancelable: true, composed: true };
+  if (!control.matches(":disabled")) control.dispatchEvent(new PointerEvent("click", init));
 }
 
 function isPressedBySpace(target: Element): target is HTMLElement {
@@ -48,8 +54,10 @@ function edit(target: Element, key: string, text: string, byWord: boolean, shift
 }
 
 function enter(target: Element, shift: boolean): void {
-  if (target.matches(`${BUTTONS}, a[href], area[href]`)) (target as HTMLElement).click();
+  if (target.matches(`${BUTTONS}, a[href], area[href]`)) activate(target);
   else if (is(target, "input")) {
+    const init = { inputType: "insertLineBreak", bubbles: true, cancelable: true, composed: true };
+    if (isField(target) && !target.dispatchEvent(new InputEvent("beforeinput", init))) return;
     commitEdit();
     if (target.form) submitImplicitly(target.form);
   } else if (takesText(target)) document.execCommand(shift || isField(target) ? "insertLineBreak" : "insertParagraph");
@@ -62,7 +70,7 @@ function submitImplicitly(form: HTMLFormElement): void {
     (control) => control.form === form,
   );
   const button = controls.find((control) => control.matches(SUBMITS));
-  if (button) button.click();
+  if (button) activate(button);
   else if (controls.filter(isField).length <= 1) HTMLFormElement.prototype.requestSubmit.call(form);
 }
 
@@ -92,7 +100,7 @@ function stepChoice(target: Element, key: string, text: string): boolean {
     const group = radioGroup(target).filter((radio) => !radio.disabled);
     const next = group.at((group.indexOf(target) + step) % group.length);
     moveFocus(next);
-    next?.click();
+    if (next) activate(next);
     return true;
   }
   if (!is(target, "select")) return false;

@@ -36,7 +36,7 @@ export class Keyboard {
       location,
     };
     const fire = (type: string, number: number, charCode = 0): boolean =>
-      focused().dispatchEvent(new KeyboardEvent(type, { ...init, keyCode: number, charCode }));
+      focused().dispatchEvent(new KeyboardEvent(type, { ...init, keyCode: number, which: number, charCode }));
     if (step.type === "up") {
       if (fire("keyup", keyCode) && !this.cancelled.has(code)) keyUpDefault(focused(), step);
       this.cancelled.delete(code);

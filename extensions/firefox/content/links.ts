@@ -33,8 +33,8 @@ export function watchNewTabs(signal: AbortSignal, report: (message: DriverReport
   addEventListener("click", (event) => openIfNewTab(event, event.composedPath()[0] as Element, report), { signal });
   const submitted = (event: SubmitEvent): void => {
     const form = event.target as HTMLFormElement;
-    if (!event.defaultPrevented && targetsNewTab(form) && !navigator.userActivation.isActive)
-      report({ popupBlocked: true });
+    if (!event.defaultPrevented && targetsNewTab(form))
+      report({ popup: { url: URL.parse(form.getAttribute("action") ?? "", document.baseURI)?.href ?? "" } });
   };
   addEventListener("submit", submitted, { signal });
 }

@@ -2,15 +2,16 @@
 
 import { elementAt, is, lineage, within } from "../../page/dom/tree.ts";
 import { scrollPane, scrolls } from "../../page/input/scroll.ts";
-import { announceEdit } from "../../page/input/text-entry.ts";
-import { isField } from "../../page/semantics/states.ts";
 import type { Point } from "../../shared/geometry.ts";
 import type { Button, MouseStep } from "../../shared/input-steps.ts";
 import { CAPTURE, type DriverReport } from "../channel.ts";
+import { asPage } from "./as-page.ts";
 import { Drag } from "./drag.ts";
 import { focusableAround, moveFocus, reportFocus } from "./focus.ts";
 import { inputInit } from "./keyboard.ts";
 import { openIfNewTab } from "./links.ts";
+import { dragDefault, isSlider, pressDefault } from "./mouse-defaults.ts";
+import type { PseudoStates } from "./pseudo-states.ts";
 
 const BUTTON_NUMBERS: Record<Button, number> = { left: 0, middle: 1, right: 2 };
 const BUTTON_BITS: Record<Button, number> = { left: 1, right: 2, middle: 4 };
@@ -22,6 +23,8 @@ interface Press {
   /** Cancelling `pointerdown` suppresses the mouse events that mirror the pointer's. */
   readonly mirrored: boolean;
   mayDrag: boolean;
+  /** Whether it began a selection of text, which moving goes on with. */
+  selects?: boolean;
 }
 
 export class Mouse {
@@ -34,6 +37,7 @@ export class Mouse {
   constructor(
     signal: AbortSignal,
     private readonly report: (message: DriverReport) => void,
+    private readonly styles: PseudoStates,
   ) {
     const hearCapture = (event: Event): void => {
       this.captor = (event as CustomEvent<boolean>).detail ? (event.composedPath()[0] as Element) : undefined;
@@ -67,27 +71,43 @@ export class Mouse {
     reportFocus();
   }
 
+  cancelDrag(): void {
+    if (!this.drag) return;
+    this.drag.cancel();
+    this.drag = undefined;
+    this.press = undefined;
+  }
+
   private move(target: Element, point: Point, init: PointerEventInit): void {
     const { press } = this;
+    if (!this.drag) {
+      this.cross(target, init);
+      pointer(target, "pointermove", { ...init, button: -1, detail: 0 });
+      if (press?.mirrored !== false) mouse(target, "mousemove", init);
+    }
     if (press?.mayDrag && Math.hypot(point.x - press.at.x, point.y - press.at.y) >= DRAG_THRESHOLD) {
       press.mayDrag = false;
       this.drag = Drag.from(press.target, { ...init, clientX: press.at.x, clientY: press.at.y });
-      if (this.drag) pointer(press.target, "pointercancel", init);
+      if (this.drag) this.losePointer(press.target);
     }
-    if (this.drag) {
-      this.drag.moveOver(target, init);
-      return;
-    }
-    this.cross(target, init);
-    pointer(target, "pointermove", { ...init, button: -1, detail: 0 });
-    if (press?.mirrored !== false) mouse(target, "mousemove", init);
-    if (press) slide(press.target, point);
+    if (this.drag) this.drag.moveOver(target, init);
+    else if (press) dragDefault(press, point);
   }
 
-  private cross(target: Element, init: PointerEventInit): void {
+  private losePointer(target: Element): void {
+    const init = { bubbles: true, composed: true, pointerType: "mouse", isPrimary: true };
+    pointer(target, "pointercancel", init);
+    pointer(target, "pointerout", { ...init, cancelable: true });
+    for (const element of [...lineage(target), document])
+      pointer(element, "pointerleave", { ...init, bubbles: false, composed: false });
+    this.over = undefined;
+  }
+
+  private cross(target: Element, moved: PointerEventInit): void {
     const from = this.over?.isConnected ? this.over : undefined;
     if (target === from) return;
     this.over = target;
+    this.styles.hover(target);
     const left = lineage(from ?? null)
       .filter((at) => !within(target, at))
       .toArray();
@@ -99,6 +119,7 @@ export class Mouse {
       ["pointer", pointer],
       ["mouse", mouse],
     ] as const) {
+      const init = { ...moved, detail: 0, button: kind === "pointer" ? -1 : 0 };
       const alone = { ...init, bubbles: false, cancelable: false, composed: false };
       if (from) fire(from, `${kind}out`, { ...init, relatedTarget: target });
       for (const element of left) fire(element, `${kind}leave`, { ...alone, relatedTarget: target });
@@ -115,9 +136,9 @@ export class Mouse {
     this.press = { target, at: point, mirrored, mayDrag: proceeds && init.button === 0 };
     if (proceeds) {
       moveFocus(focusableAround(is(target, "option") ? (target.closest("select") ?? target) : target));
-      if (init.button === 0) pressDefault(target, point, init);
+      if (init.button === 0) this.press.selects = pressDefault(target, point, init);
     }
-    if (init.button === 2) pointer(target, "contextmenu", init);
+    if (init.button === 2) pointer(target, "contextmenu", { ...init, detail: 0, pressure: 0, isPrimary: false });
   }
 
   private up(target: Element, init: PointerEventInit): void {
@@ -125,6 +146,7 @@ export class Mouse {
     this.press = undefined;
     this.drag = undefined;
     if (drag) {
+      drag.moveOver(target, init);
       drag.drop(init);
       return;
     }
@@ -135,65 +157,33 @@ export class Mouse {
     if (isSlider(press?.target)) press.target.dispatchEvent(new Event("change", { bubbles: true }));
     const clicked = press && lineage(target).find((at) => within(press.target, at));
     if (!clicked || isInDisabledControl(clicked)) return;
-    const click = new PointerEvent(init.button === 0 ? "click" : "auxclick", init);
+    const click = new PointerEvent(init.button === 0 ? "click" : "auxclick", { ...init, isPrimary: false });
     clicked.dispatchEvent(click);
     if (init.button !== 2) openIfNewTab(click, clicked, this.report);
     if (init.detail === 2 && init.button === 0) mouse(clicked, "dblclick", init);
   }
 }
 
+/** Firefox gives an event of no button the `which` of the left one, and pages take that for a drag. */
+function withWhich(event: MouseEvent): MouseEvent {
+  if (!event.buttons && !event.detail) Object.defineProperty(asPage(event), "which", { value: 0 });
+  return event;
+}
+
 function isInDisabledControl(element: Element): boolean {
   return element.closest(":is(button, input, select, textarea):disabled") !== null;
 }
 
-function pointer(target: Element, type: string, init: PointerEventInit): boolean {
+function pointer(target: EventTarget, type: string, init: PointerEventInit): boolean {
   return target.dispatchEvent(new PointerEvent(type, init));
 }
 
 function mouse(target: Element, type: string, init: MouseEventInit): boolean {
-  return !isInDisabledControl(target) && target.dispatchEvent(new MouseEvent(type, init));
-}
-
-function pressDefault(target: Element, point: Point, { detail, ctrlKey, metaKey }: PointerEventInit): void {
-  const select = is(target, "option") && !target.disabled ? target.closest("select") : null;
-  if (select && is(target, "option")) {
-    if (select.multiple && (ctrlKey || metaKey)) target.selected = !target.selected;
-    else select.selectedIndex = target.index;
-    announceEdit(select);
-    return;
-  }
-  if (isSlider(target)) {
-    slide(target, point);
-    return;
-  }
-  const caret = document.caretPositionFromPoint(point.x, point.y);
-  if (isField(target)) {
-    if (detail === 2) target.select();
-    else if (caret?.offsetNode === target && target.selectionStart !== null)
-      target.setSelectionRange(caret.offset, caret.offset);
-  } else if (caret && !target.closest("button, input, select") && getComputedStyle(target).userSelect !== "none") {
-    const selection = getSelection();
-    selection?.collapse(caret.offsetNode, caret.offset);
-    if (detail !== 2) return;
-    selection?.modify("move", "backward", "word");
-    selection?.modify("extend", "forward", "word");
-  }
-}
-
-function isSlider(element: Element | undefined): element is HTMLInputElement {
-  return is(element, "input") && element.type === "range" && !element.disabled;
-}
-
-function slide(slider: Element, { x }: Point): void {
-  if (!isSlider(slider)) return;
-  const { left, width } = slider.getBoundingClientRect();
-  const [min, max, before] = [Number(slider.min || 0), Number(slider.max || 100), slider.value];
-  slider.value = String(min + ((max - min) * (x - left)) / width);
-  if (slider.value !== before) slider.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  return !isInDisabledControl(target) && target.dispatchEvent(withWhich(new MouseEvent(type, init)));
 }
 
 function wheel(target: Element, { x, y }: Point, init: MouseEventInit): void {
-  if (!target.dispatchEvent(new WheelEvent("wheel", { ...init, deltaX: x, deltaY: y }))) return;
+  if (!target.dispatchEvent(withWhich(new WheelEvent("wheel", { ...init, deltaX: x, deltaY: y })))) return;
   const direction = y ? (y > 0 ? "down" : "up") : x > 0 ? "right" : "left";
   // A pane at its end passes the wheel on to the one around it.
   lineage(target).some((pane) => scrolls(pane, y !== 0) && scrollPane(pane, direction, Math.abs(x || y)).moved > 0);

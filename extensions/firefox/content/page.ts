@@ -11,10 +11,12 @@ import { followFocus } from "./focus.ts";
 import { Keyboard } from "./keyboard.ts";
 import { watchNewTabs } from "./links.ts";
 import { Mouse } from "./mouse.ts";
+import { PseudoStates } from "./pseudo-states.ts";
 
 export class FirefoxPage implements Extras {
   private readonly closing = new AbortController();
   private readonly pointer: Mouse;
+  private readonly styles: PseudoStates;
   private readonly console: ConsoleRelay;
   private readonly keyboard = new Keyboard();
   private action: AbortController | undefined;
@@ -26,14 +28,16 @@ export class FirefoxPage implements Extras {
     private readonly watch: ActionWatch,
   ) {
     const { signal } = this.closing;
-    this.pointer = new Mouse(signal, report);
-    followFocus(signal);
+    this.styles = new PseudoStates(signal);
+    this.pointer = new Mouse(signal, report, this.styles);
+    followFocus(signal, (focused) => this.styles.focus(focused));
     this.console = new ConsoleRelay(report, signal);
     // Each is built anew: the page could forge a report, such as the request to open a tab.
     reports.listen((message) => {
       if ("console" in message) this.console.add(message.console);
       else if ("dialog" in message) report({ dialog: message.dialog });
-      else if ("popupBlocked" in message) report({ popupBlocked: true });
+      else if ("popup" in message)
+        report({ popup: { url: String(message.popup.url), isBlocked: message.popup.isBlocked } });
     }, signal);
     commands.send({ held: true });
   }
@@ -89,6 +93,14 @@ export class FirefoxPage implements Extras {
     for (const step of steps) await this.asOwnTask(() => this.pointer.perform(point, step));
     // A real move takes a frame, and by that the background tells whether the target holds still.
     if (steps.every(({ type }) => type === "move")) this.dispatch(() => commands.send({ tick: true }));
+  }
+
+  hasUnreadRules(): boolean {
+    return this.styles.hasUnreadRules;
+  }
+
+  cancelDrag(): void {
+    this.dispatch(() => this.pointer.cancelDrag());
   }
 
   async keys(steps: KeyStep[]): Promise<void> {

@@ -34,6 +34,12 @@ export const firefoxPlatform: Platform = {
 
   focus: moveFocus,
 
+  fileTransfer(files) {
+    const transfer = new DataTransfer();
+    for (const file of files) asPage(transfer).items.add(file);
+    return transfer;
+  },
+
   clipboardEvent(type, data) {
     // Firefox ignores a `clipboardData` option, and makes its own.
     const event = new ClipboardEvent(type, { bubbles: true, cancelable: true, composed: true });

@@ -75,7 +75,9 @@ export function installHooks(): void {
   wrap(global, "open", (open, parameters) => {
     const opened = open(...parameters);
     const disowns = /noopener|noreferrer/.test(parameters[2] ?? "");
-    if (action && !opened && !(disowns && navigator.userActivation.isActive)) report({ popupBlocked: true });
+    const url = URL.parse(String(parameters[0] ?? ""), document.baseURI)?.href ?? "";
+    const isNewWindow = !/^_(self|top|parent)$/i.test(parameters[1] ?? "") && (!opened || opened.top === opened);
+    if (action && isNewWindow) report({ popup: { url, isBlocked: opened ? false : disowns ? undefined : true } });
     return opened;
   });
 

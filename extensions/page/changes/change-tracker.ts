@@ -7,8 +7,9 @@ import { Outline, type OutlineOptions } from "../outline/outline.ts";
 import type { Refs } from "../outline/refs.ts";
 import { openModal, partsInFront } from "../semantics/modal.ts";
 import { watchReveals } from "../semantics/secrets.ts";
+import { viewOf } from "../semantics/view.ts";
 import { type Difference, difference, type Seen, seenOf } from "./difference.ts";
-import type { Messages } from "./messages.ts";
+import { isInMessage, type Messages } from "./messages.ts";
 import type { Mutations, Touched } from "./mutations.ts";
 import { inferred, listLimiter, neighbourhoodOf, regionsAfter, regionsInView } from "./regions.ts";
 import { report } from "./report.ts";
@@ -86,6 +87,14 @@ export class ChangeTracker {
     if (!this.isCurrent()) this.replaceChart(this.wholeChart() ?? this.chartOf(regionsInView(this.neighbourhood)));
   }
 
+  /** The lines of the elements that have come to show since `prepare`. */
+  appeared(): Line[] {
+    const { chart } = this;
+    const known = new Set(chart?.lines.map(({ line }) => line.owner));
+    const lines = chart ? this.chartAfter(chart, this.mutations.peek()).lines : [];
+    return lines.map(({ line }) => line).filter(({ owner }) => !known.has(owner));
+  }
+
   framesShown(): Element[] {
     return this.chart?.lines.flatMap(({ line }) => (line.role === "iframe" ? line.owner : [])) ?? [];
   }
@@ -105,8 +114,11 @@ export class ChangeTracker {
     const touched = this.mutations.take();
     const after = this.isCurrent() && this.looksTheSame(before) ? before : this.chartAfter(before, touched);
     const found = this.compare(before, after, touched);
-    for (const [seen, { was }] of found.came)
-      if (was && seen.line.owner === readBack && isEcho(was, seen)) found.came.delete(seen);
+    for (const [seen, { was }] of readBack ? found.came : []) {
+      const { owner } = seen.line;
+      const isAnnouncement = isInMessage(owner) && viewOf(owner).forReaders && !owner.closest('[role="alert"]');
+      if (isAnnouncement || (was && readBack && within(owner, readBack) && isEcho(was, seen))) found.came.delete(seen);
+    }
     const isUncovered = before.hadModal && !after.hadModal && !covered.length;
     if ((hasMoved || isUncovered) && isMostlyNew(found, after.lines))
       return {
@@ -169,8 +181,9 @@ export class ChangeTracker {
       .flatMap((part) => this.outline(part))
       .take(WHOLE.lines + 1)
       .toArray();
-    this.hasManyLines = lines.length > WHOLE.lines;
-    return this.hasManyLines ? undefined : this.charted(seenOf(lines));
+    // A page that is long only while a list is open is tried whole again.
+    this.hasManyLines = lines.length > WHOLE.lines && !this.chart;
+    return lines.length > WHOLE.lines ? undefined : this.charted(seenOf(lines));
   }
 
   private chartOf(regions: Element[], touched?: Touched): Chart {

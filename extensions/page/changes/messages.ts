@@ -4,6 +4,7 @@ import { abridge, oneLine, quote } from "../../shared/text.ts";
 import { holdsAtMost, isElement, isOfLayer, lineage, parentOf } from "../dom/tree.ts";
 import { masker } from "../semantics/secrets.ts";
 import { editorText } from "../semantics/states.ts";
+import { viewOf } from "../semantics/view.ts";
 
 const LIVE = ':is([role="alert"], [role="status"], [aria-live], output):not([aria-live="off"])';
 const NO_TOAST = 'dialog, input, select, textarea, [role="dialog"], [role="menu"], [role="listbox"], [role="tooltip"]';
@@ -38,7 +39,7 @@ function isToast(element: Element): boolean {
 
 function textShownBy(element: Element): string {
   const shows = element.checkVisibility({ visibilityProperty: true, opacityProperty: !element.getAnimations().length });
-  return shows && isShort(element) ? oneLine(editorText(element)) : "";
+  return shows && isShort(element) && !viewOf(element).forReaders ? oneLine(editorText(element)) : "";
 }
 
 interface Shown {

@@ -5,6 +5,16 @@ import type { Mutations } from "./mutations.ts";
 /** A transition of one of these changes nothing that a read shows. */
 const COSMETIC = /color|^background|^border|shadow|^outline|^fill|^stroke|filter|^text-decoration/;
 
+/** It has nothing to read, and is in nothing's way. */
+function isRipple(element: Element | null): boolean {
+  return (
+    element !== null &&
+    !element.textContent.trim() &&
+    !element.querySelector("input, button, img") &&
+    getComputedStyle(element).pointerEvents === "none"
+  );
+}
+
 export class Motion {
   private readonly unrelated = new WeakSet<Animation | Element>();
   private readonly own = new WeakSet<Animation>();
@@ -29,7 +39,8 @@ export class Motion {
       const effect = animation.effect as KeyframeEffect;
       if (this.unrelated.has(animation) || this.unrelated.has(effect.target ?? animation)) continue;
       (mayBeOwn || this.own.has(animation) ? this.own : this.unrelated).add(animation);
-      const isCosmetic = animation instanceof CSSTransition && COSMETIC.test(animation.transitionProperty);
+      const isCosmetic =
+        (animation instanceof CSSTransition && COSMETIC.test(animation.transitionProperty)) || isRipple(effect.target);
       const [at, end] = [Number(animation.currentTime), Number(effect.getComputedTiming().endTime)];
       const left = (animation.playbackRate < 0 ? at : end - at) / Math.abs(animation.playbackRate);
       ends ||= this.own.has(animation) && !isCosmetic && left < milliseconds;

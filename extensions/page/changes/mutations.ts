@@ -108,9 +108,13 @@ export class Mutations {
     return this.waiter.promise;
   }
 
-  take(): Touched {
+  peek(): Touched {
     this.absorb(this.observer.takeRecords());
-    const taken = this.touched;
+    return this.touched;
+  }
+
+  take(): Touched {
+    const taken = this.peek();
     this.touched = new Touched();
     return taken;
   }

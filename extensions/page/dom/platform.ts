@@ -14,8 +14,10 @@ export interface Platform {
   onFrame?(callback: () => void): void;
   /** Runs the page's overdue work, where a background tab would put it off. */
   catchUp(): void;
-  /** Moves the focus, with the events that a person's doing so would fire. */
-  focus(element: HTMLElement): void;
+  /** Moves the focus, or takes it away, with the events that a person's doing so would fire. */
+  focus(element: HTMLElement | undefined): void;
+  /** Files in a form that the page can read. */
+  fileTransfer(files: File[]): DataTransfer;
   /** A clipboard event whose data the page can read and write. */
   clipboardEvent(type: "copy" | "paste", data: Record<string, string>): ClipboardEvent;
 }

@@ -13,6 +13,9 @@ export const LAYER_TAG = "omw-activity";
 /** Put before `icon` in the rel of a page's own icons while the layer's shows. That one has the host's name as its class. */
 export const PARKED_REL = "omw-parked-";
 
+/** Begins the attributes that stand for :hover and :focus where the browser does not set those. */
+export const STATE_MARK = "data-omw-";
+
 export function isOfLayer(node: Node | undefined): boolean {
   const { localName, className } = (node ?? {}) as Partial<Element>;
   return localName === LAYER_TAG || (localName === "link" && className === LAYER_TAG);
@@ -21,7 +24,10 @@ export function isOfLayer(node: Node | undefined): boolean {
 /** A page's HTML as it would be with no layer. */
 export function withoutLayer(html: string): string {
   return html.replace(
-    new RegExp(`<${LAYER_TAG} [^>]*></${LAYER_TAG}>|<link class="${LAYER_TAG}"[^>]*>|${PARKED_REL}`, "g"),
+    new RegExp(
+      `<${LAYER_TAG} [^>]*></${LAYER_TAG}>|<link class="${LAYER_TAG}"[^>]*>|${PARKED_REL}| ${STATE_MARK}[a-z-]+=""`,
+      "g",
+    ),
     "",
   );
 }

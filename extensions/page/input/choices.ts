@@ -2,8 +2,10 @@
 import type { UploadFile } from "../../protocol.gen.ts";
 import { Failure } from "../../shared/failure.ts";
 import { oneLine, quote } from "../../shared/text.ts";
-import { is } from "../dom/tree.ts";
+import { platform } from "../dom/platform.ts";
+import { elementAt, is, within } from "../dom/tree.ts";
 import { mention } from "../locate/locate.ts";
+import { Listeners } from "../main-world/listeners.ts";
 import { roleOf } from "../semantics/roles.ts";
 import { CHECKABLE_ROLES, checkedState } from "../semantics/states.ts";
 import { announceEdit } from "./text-entry.ts";
@@ -76,10 +78,42 @@ export function requireRoomForFiles(input: HTMLInputElement, count: number): voi
 /** Returns the names as read back before the page hears of them, since many pages then empty the input. */
 export function giveFiles(input: HTMLInputElement, files: UploadFile[]): string[] {
   requireRoomForFiles(input, files.length);
-  const transfer = new DataTransfer();
-  for (const { name, type, data } of files) transfer.items.add(new File([Uint8Array.fromBase64(data)], name, { type }));
-  input.files = transfer.files;
+  input.files = transferOf(files).files;
   const names = [...input.files].map((file) => file.name);
   announceEdit(input);
   return names;
+}
+
+function transferOf(files: UploadFile[]): DataTransfer {
+  return platform.fileTransfer(
+    files.map(({ name, type, data }) => new File([Uint8Array.fromBase64(data)], name, { type })),
+  );
+}
+
+export function looksClickable(element: Element): boolean {
+  const listeners = new Listeners();
+  listeners.scan(element);
+  return (
+    getComputedStyle(element).cursor === "pointer" ||
+    listeners.has(element) ||
+    element.closest('a, button, label, [role="button"], [onclick]') !== null ||
+    element.querySelector("a, button") !== null
+  );
+}
+
+/** Returns the names of the files if the zone took the drop. */
+export function dropFiles(zone: Element, files: UploadFile[]): string[] | undefined {
+  const { x, y, width, height } = zone.getBoundingClientRect();
+  const [clientX, clientY] = [x + width / 2, y + height / 2];
+  const dataTransfer = transferOf(files);
+  const takes = (target: Element, type: string): boolean =>
+    !target.dispatchEvent(
+      new DragEvent(type, { dataTransfer, clientX, clientY, bubbles: true, cancelable: true, composed: true }),
+    );
+  const hit = elementAt(clientX, clientY);
+  const target = hit && within(hit, zone) ? hit : zone;
+  takes(target, "dragenter");
+  if (takes(target, "dragover") && takes(target, "drop")) return files.map(({ name }) => name);
+  takes(target, "dragleave");
+  return undefined;
 }

@@ -3,12 +3,12 @@
 import type { Point } from "../../shared/geometry.ts";
 import type { LastPage } from "../changes/surroundings.ts";
 import { platform } from "../dom/platform.ts";
-import { elementAt } from "../dom/tree.ts";
+import { elementAt, shadowOf } from "../dom/tree.ts";
 import { boxesOf } from "../dom/visibility.ts";
 import { mention } from "../locate/locate.ts";
 import { catchChoosers } from "../main-world/chooser.ts";
 import type { Prompt } from "../main-world/prompts.ts";
-import { isDisabled } from "../semantics/states.ts";
+import { isDisabled, isMarkedChosen } from "../semantics/states.ts";
 import { reaches, surfacesOf } from "./aim.ts";
 
 /** Sent as it happens, since the input may end the document before anything could ask. */
@@ -37,6 +37,7 @@ const PRESS_EVENTS = [
 ];
 const OTHER_EVENTS = [
   "pointermove",
+  "focus",
   "wheel",
   "keydown",
   "keyup",
@@ -135,7 +136,7 @@ export class InputMonitor {
     if (event.type === "pointermove") {
       const { clientX: x, clientY: y } = event as PointerEvent;
       this.pointerAt = { x, y };
-    } else this.onInput();
+    } else if (event.type !== "focus") this.onInput();
     this.note(event.type);
   }
 
@@ -148,9 +149,19 @@ export class InputMonitor {
   private hearPress(event: MouseEvent): void {
     const { guarded } = this;
     if (guarded?.state === "waiting" && event.type === "pointerdown") {
-      const hit = elementAt(event.clientX, event.clientY);
+      const hit = receiverOf(event);
       guarded.state = reaches(hit, guarded.element) ? "hit" : "missed";
       if (guarded.state === "missed") this.notify({ mishap: "missed", hit: hit ? mention(hit) : "nothing" });
+    } else if (guarded?.state === "hit" && event.type === "mousedown") {
+      const receiver = receiverOf(event);
+      if (
+        receiver &&
+        !reaches(receiver, guarded.element) &&
+        reaches(elementAt(event.clientX, event.clientY), guarded.element)
+      ) {
+        guarded.state = "missed";
+        this.notify({ mishap: "missed", hit: mention(receiver) });
+      }
     } else if (guarded?.state === "hit" && event.type === "pointerup") {
       guarded.state = "over";
       if (guarded.until === "release" && hasSlipped(guarded.element, guarded.lookalike, event))
@@ -165,6 +176,13 @@ export class InputMonitor {
   }
 }
 
+/** The browser may send a press to an ancestor of what is under the pointer, if the page has just moved that. */
+function receiverOf(event: MouseEvent): Element | null {
+  const [target] = event.composedPath() as Element[];
+  // Inside a closed shadow root, the target is hidden from here.
+  return target && !shadowOf(target) ? target : elementAt(event.clientX, event.clientY);
+}
+
 function likeness(element: Element): string {
   return `${element.localName} ${element.textContent?.slice(0, 200)}`;
 }
@@ -177,7 +195,8 @@ function hasSlipped(element: Element, lookalike: string, { clientX: x, clientY: 
   const hit = elementAt(x, y);
   if (!element.isConnected) {
     const replacement = hit?.closest(element.localName);
-    return Boolean(replacement && likeness(replacement) === lookalike);
+    // A list may choose on the press, and draw itself again to show that.
+    return Boolean(replacement && likeness(replacement) === lookalike && !isMarkedChosen(replacement));
   }
   if (reaches(hit, element)) return isDisabled(element);
   const boxes = surfacesOf(element).flatMap(boxesOf);

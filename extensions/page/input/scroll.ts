@@ -34,7 +34,10 @@ export function scrolls(element: Element, vertical: boolean): boolean {
     return overflow !== "hidden" && overflow !== "clip";
   }
   if (element === document.documentElement || (element === document.body && rootOverflow === "visible")) return false;
-  return /auto|scroll/.test(overflowOf(element, vertical));
+  // Firefox does not report a textarea's own way of scrolling.
+  return element.localName === "textarea"
+    ? overflowOf(element, vertical) !== "hidden"
+    : /auto|scroll/.test(overflowOf(element, vertical));
 }
 
 function largestPane(root: Element, vertical: boolean): Element | undefined {

@@ -5,16 +5,24 @@ import { platform } from "../dom/platform.ts";
 import { focusedElement, is, within } from "../dom/tree.ts";
 import { mention } from "../locate/locate.ts";
 import { drawnText } from "../semantics/editor-text.ts";
-import { editorSurface, isEditorInput } from "../semantics/editors.ts";
+import { editorSurface, isCodeEditor, isEditorInput } from "../semantics/editors.ts";
+import { roleOf } from "../semantics/roles.ts";
 import { isSecret } from "../semantics/secrets.ts";
 import { editorText, isField, isReadOnly, PICKED_TYPES, takesText } from "../semantics/states.ts";
+import { widgetAround } from "../semantics/widgets.ts";
 
 export interface EntryPlan {
-  /** A picker takes its value whole; a code editor needs its own select-all and a paste; rich text and fields take typing. */
-  route: "picker" | "editor" | "rich" | "typing";
+  /**
+   * A picker takes its value whole. A code editor needs its own select-all and a paste, both of which a terminal would
+   * take for input. Rich text and fields take typing.
+   */
+  route: "picker" | "editor" | "terminal" | "rich" | "typing";
   /** The value in the form that the field takes. */
   value: string;
   before: string;
+  /** Whether it holds a number, so that zeros in front mean nothing. */
+  isNumeric: boolean;
+  isCombobox: boolean;
   secret: boolean;
 }
 
@@ -89,9 +97,25 @@ export function planEntry(field: Element, typed: string): EntryPlan {
   requireWritable(field);
   const value = acceptedValue(field, typed);
   const isPicker = is(field, "input") && PICKED_TYPES.has(inputType(field));
-  const route = isPicker ? "picker" : isEditorInput(field) ? "editor" : isField(field) ? "typing" : "rich";
+  const route = isPicker
+    ? "picker"
+    : isEditorInput(field)
+      ? isCodeEditor(field)
+        ? "editor"
+        : "terminal"
+      : isField(field)
+        ? "typing"
+        : "rich";
   if (route === "typing") requireRoom(field, value.length);
-  return { route, value, before: textIn(field), secret: isSecret(field) };
+  return {
+    route,
+    value,
+    before: textIn(field),
+    isNumeric: roleOf(field) === "spinbutton",
+    isCombobox:
+      field.matches('[role="combobox"], [aria-autocomplete="list"], [aria-autocomplete="both"]') && route === "typing",
+    secret: isSecret(field),
+  };
 }
 
 export function takeFocus(element: Element): void {
@@ -131,4 +155,17 @@ export function announceEdit(control: Element): void {
 export function textIn(field: Element): string {
   const surface = editorSurface(field);
   return surface ? drawnText(surface).text : isField(field) ? field.value : editorText(field);
+}
+
+/** What the field's widget shows besides the field, such as a dial code or the chips that its text became. */
+export function textBeside(field: Element): string {
+  const widget = widgetAround(field);
+  const labels = [...widget.querySelectorAll("button, [role=combobox]")].flatMap((part) => [
+    part.getAttribute("title"),
+    part.getAttribute("aria-label"),
+  ]);
+  return [
+    widget === field ? (field.previousElementSibling?.textContent ?? "").slice(0, 200) : editorText(widget),
+    ...labels,
+  ].join(" ");
 }

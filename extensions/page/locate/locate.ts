@@ -18,6 +18,7 @@ import { isPresented, isRendered, NEVER_SHOWN } from "../dom/visibility.ts";
 import { describe } from "../outline/describe.ts";
 import { spell } from "../outline/line.ts";
 import type { Refs } from "../outline/refs.ts";
+import { hintFor } from "../semantics/hints.ts";
 import { openModal, partsInFront } from "../semantics/modal.ts";
 import { nameOf } from "../semantics/names.ts";
 import { canonicalRole, roleOf } from "../semantics/roles.ts";
@@ -28,7 +29,7 @@ import { isSeen } from "../semantics/view.ts";
 
 const LISTED_MATCHES = 10;
 
-export function locateAll({ query, row, nth, source }: Selector, refs: Refs): Element[] {
+export function locateAll({ query, row, hint, nth, of, source }: Selector, refs: Refs): Element[] {
   let matches: Element[];
   try {
     matches = matchesOf(query, refs).filter((element) => !isOfLayer(element));
@@ -38,6 +39,13 @@ export function locateAll({ query, row, nth, source }: Selector, refs: Refs): El
   }
   const isRow = row && matcher(row);
   if (isRow) matches = matches.filter((element) => isRow(rowLead(element)));
+  if (hint) matches = matches.filter((element) => clueTo(element) === hint.text);
+  if (of !== undefined && matches.length !== of && matches.length > 0)
+    throw new Failure(
+      "element_missing",
+      `${source} has ${matches.length} matches to count among, not ${of}`,
+      "the page has changed; name the element in another way",
+    );
   return nth === undefined ? matches : matches.slice(nth, nth + 1 || undefined);
 }
 
@@ -70,6 +78,12 @@ export function locateOne(selector: Selector, refs: Refs): Element {
   if (!match)
     throw new Failure("element_missing", `nothing matches ${selector.source}`, "take a snapshot to see what is there");
   return match;
+}
+
+/** What tells an element that has no name from others of its kind. */
+export function clueTo(element: Element): string {
+  const role = roleOf(element);
+  return hintFor(element, role, true) || abridge(leadingText(element), 40) || hintFor(element, role, false);
 }
 
 /** An element in a few words, for an error. */

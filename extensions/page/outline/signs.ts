@@ -6,6 +6,7 @@ import { words } from "../../shared/text.ts";
 import { onceATurn } from "../dom/memo.ts";
 import { is, isSvg, referenced } from "../dom/tree.ts";
 import { boxesOf, viewportArea } from "../dom/visibility.ts";
+import { segmentsOf } from "../semantics/widgets.ts";
 import type { Line } from "./line.ts";
 
 /**
@@ -42,6 +43,7 @@ export function signOf(
   around: Surroundings,
 ): Sign | undefined {
   if (CONTROL_ROLES.has(role) || (role === "row" && isChoosableRow(element))) return "role";
+  if (role === "group" && segmentsOf(element).length) return "role";
   if (is(element, "body") || is(element, "html") || is(element, "form") || role === "iframe") return undefined;
   const hasAttributes = element.hasAttributes();
   if (hasAttributes && element.matches("audio[controls], video[controls]")) return "role";

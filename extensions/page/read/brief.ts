@@ -45,8 +45,7 @@ export function* briefOf(last: LastPage, tracker: ChangeTracker, refs: Refs): Ou
   const [anyLine] = lines;
   const closing = [
     all.length > WHOLE.lines && "the page goes on",
-    repeats.size > 0 &&
-      `menus as on the last page${last.some(([, ref]) => ref) ? ", with the same refs" : ""}`,
+    repeats.size > 0 && `menus as on the last page${last.some(([, ref]) => ref) ? ", with the same refs" : ""}`,
   ].flatMap((words) => (words && anyLine ? cutLine({ ...anyLine, depth: 0 }, words) : []));
   for (const part of [
     told,

@@ -17,6 +17,21 @@ export function isEditorInput(element: Element): boolean {
   return position === "absolute" && (isUnseen || (element.parentElement !== null && isSliver(element.parentElement)));
 }
 
+/** Tells a code editor from a terminal without pressing a key: an editor holds, or offers to copy, its current line. */
+export function isCodeEditor(input: Element): boolean {
+  if (hasEditContext(input)) return true;
+  if (
+    input.getAttribute("aria-multiline") === "false" ||
+    /terminal|console|shell/i.test(input.getAttribute("aria-label") ?? "")
+  )
+    return false;
+  return (
+    copiedText(input) !== undefined ||
+    (is(input, "textarea") && input.value !== "") ||
+    input.getAttribute("aria-multiline") === "true"
+  );
+}
+
 /** The box in which the editor shows its text. */
 export function editorSurface(element: Element): Element | undefined {
   if (!isEditorInput(element)) return undefined;

@@ -12,7 +12,9 @@ export function isSecret(element: Element): boolean {
   const secret =
     secretFields.has(element) ||
     element.type === "password" ||
-    SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "");
+    // A combobox calls itself a new password only to keep the browser's own suggestions away.
+    (SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") &&
+      !element.matches('[role="combobox"][autocomplete="new-password"]'));
   if (secret) {
     secretFields.add(element);
     masker.learn(element, element.value);

@@ -167,3 +167,14 @@ export function statesOf(element: Element, role: string, name: string, actionabl
   }
   return states.map((state) => ` ${state}`).join("");
 }
+
+/** Whether an item says, or shows, that it is the chosen one. */
+export function isMarkedChosen(item: Element): boolean {
+  return (
+    item.getAttribute("aria-selected") === "true" ||
+    checkedState(item) === true ||
+    /(^|[\s_-])(?<!not-|un-)(selected|checked|chosen)(\s|$)/.test(item.getAttribute("class") ?? "") ||
+    item.querySelector(":checked") !== null ||
+    (item.firstElementChild !== null && showsTick(item))
+  );
+}
