@@ -19,17 +19,21 @@ type bench struct {
 	ctx context.Context
 	// omw is the binary, peers the folder with their node_modules, and scratch a folder that is removed at the end.
 	omw, peers, scratch string
-	site                *site
-	tools               []*tool
-	targets             []string
-	floorPID            int
-	undo                []func()
+	// apps is the folder of the scripts that start the real applications.
+	apps     string
+	verbose  bool
+	site     *site
+	tools    []*tool
+	targets  []string
+	floorPID int
+	undo     []func()
 }
 
 var sections = []struct {
 	name string
 	run  func(*bench) error
 }{
+	{"jobs", (*bench).realJobs},
 	{"calls", (*bench).calls},
 	{"todo", (*bench).todo},
 	{"snapshots", (*bench).snapshots},
@@ -43,7 +47,9 @@ func main() {
 	b := &bench{}
 	flag.StringVar(&b.omw, "omw", "", "the omw binary")
 	flag.StringVar(&b.peers, "peers", "", "the folder in which the peers are installed")
-	only := flag.String("only", "", "some sections, with commas between: calls, todo, snapshots, scale, presets, footprint")
+	flag.StringVar(&b.apps, "apps", "", "the folder of the applications' scripts")
+	b.verbose = os.Getenv("VERBOSE") != ""
+	only := flag.String("only", "", "some sections, with commas between: jobs, calls, todo, snapshots, scale, presets, footprint")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()

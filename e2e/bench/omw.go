@@ -27,6 +27,16 @@ func (b *bench) omwCLI(name string, family protocol.Family) *tool {
 	t.click = func(ref string) string { return run("click", ref) }
 	t.fill = func(ref, text string) string { return run("fill", ref, text) }
 	t.evaluate = func(expression string) string { return run("evaluate", expression) }
+	t.moves = moves{
+		open:  func(url string) string { return run("open", url) },
+		press: func(key string) string { return run("send_keys", key) },
+		click: t.click, toggle: t.click, fill: t.fill, look: t.firstPage,
+		choose:          func(ref, option string) string { return run("select_option", ref, option) },
+		dblclick:        func(ref string) string { return run("dblclick", ref) },
+		submit:          func(ref, text string) string { return run("fill", ref, text, "--submit") },
+		await:           func(text string) string { return run("wait", "--text", text) },
+		choosesAnywhere: true, fillsEditors: true, keepsRefs: true,
+	}
 	t.todo = func(url string, items []string) string {
 		field := t.ref(run("open", "-i", url), "textbox", 0)
 		var added []string

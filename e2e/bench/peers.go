@@ -27,6 +27,16 @@ func (b *bench) agentBrowser(chromium string) *tool {
 	t.click = func(ref string) string { return run("click", "@"+ref) }
 	t.fill = func(ref, text string) string { return run("fill", "@"+ref, text) }
 	t.evaluate = func(expression string) string { return run("eval", expression) }
+	t.moves = moves{
+		open: t.navigate, click: t.click, toggle: t.click, fill: t.fill,
+		press:    func(key string) string { return run("press", key) },
+		keys:     func(text string) string { return run("keyboard", "inserttext", text) },
+		dblclick: func(ref string) string { return run("dblclick", "@"+ref) },
+		typeInto: func(ref, text string) string { return run("type", "@"+ref, text) },
+		choose:   func(ref, option string) string { return run("select", "@"+ref, option) },
+		look:     func() string { return run("snapshot", "-i", "--delta") },
+		await:    func(text string) string { return run("wait", "--text", text) },
+	}
 	t.todo = func(url string, items []string) string {
 		t.navigate(url)
 		field := t.ref(run("snapshot", "-i"), "textbox", 0)
@@ -52,6 +62,22 @@ func (b *bench) playwright(chromium string) *tool {
 	t.fill = func(ref, text string) string { return call("browser_type", args{"target": ref, "text": text}) }
 	t.evaluate = func(expression string) string {
 		return call("browser_evaluate", args{"function": "() => " + expression})
+	}
+	t.moves = moves{
+		open: t.navigate, click: t.click, toggle: t.click, fill: t.fill, look: t.snapshot,
+		press: func(key string) string { return call("browser_press_key", args{"key": key}) },
+		keys: func(text string) string {
+			return call("browser_type", args{"target": ":focus", "text": text, "slowly": true})
+		},
+		choose: func(ref, option string) string {
+			return call("browser_select_option", args{"target": ref, "values": []string{option}})
+		},
+		submit: func(ref, text string) string {
+			return call("browser_type", args{"target": ref, "text": text, "submit": true})
+		},
+		dblclick: func(ref string) string { return call("browser_click", args{"target": ref, "doubleClick": true}) },
+		typeInto: t.fill,
+		await:    func(text string) string { return call("browser_wait_for", args{"text": text}) },
 	}
 	t.todo = func(url string, items []string) string {
 		t.navigate(url)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -42,13 +43,16 @@ type tool struct {
 	fill      func(ref, text string) string
 	evaluate  func(expression string) string
 	// todo adds the items, ticks the second, shows the active ones, and returns the output that has their count.
-	todo func(url string, items []string) string
+	todo  func(url string, items []string) string
+	moves moves
 
 	// refForm finds a ref in a line of the tool's snapshot.
 	refForm *regexp.Regexp
 	// outputs holds all that an agent would have read.
 	outputs []string
-	err     error
+	// spent is the time that its calls took.
+	spent time.Duration
+	err   error
 }
 
 func (t *tool) fail(format string, values ...any) {
@@ -83,7 +87,9 @@ func (b *bench) process(t *tool, program string, env []string) func(args ...stri
 		}
 		command := exec.CommandContext(b.ctx, program, args...)
 		command.Dir, command.Env = b.scratch, append(os.Environ(), env...)
+		start := time.Now()
 		output, err := command.CombinedOutput()
+		t.spent += time.Since(start)
 		if err != nil {
 			t.fail("%s: %v\n%.2000s", strings.Join(args, " "), err, output)
 		}
@@ -108,7 +114,9 @@ func (b *bench) server(t *tool, program string, arguments ...string) func(string
 		if t.err != nil {
 			return ""
 		}
+		start := time.Now()
 		result, err := session.CallTool(b.ctx, &mcp.CallToolParams{Name: name, Arguments: arguments})
+		t.spent += time.Since(start)
 		if err != nil {
 			t.fail("%s: %v", name, err)
 			return ""

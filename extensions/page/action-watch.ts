@@ -26,6 +26,8 @@ export interface Tick {
   mutated: boolean;
   /** Whether a timer, a request or an animation that the action began has yet to end. */
   isPending: boolean;
+  /** Whether a spinner or a progress bar says so. */
+  showsBusy: boolean;
   /** The addresses of the requests that are not the action's doing. */
   unrelated: string[];
   leaving: InputMonitor["leaving"];
@@ -109,21 +111,23 @@ export class ActionWatch {
   }
 
   /** Lets one frame pass. An animation counts only if it will end within `timeLeft`. */
-  async tick(sinceInput = false, timeLeft = 0): Promise<Tick> {
+  async tick(sinceInput = false, timeLeft?: number): Promise<Tick> {
     const anyMutated = await this.frameWait.frame(sinceInput);
     this.monitor?.reviewCounts();
     const work = workStatus.ask();
     const isOwn = work === undefined || work.mutations !== this.mutationsSeen;
     this.mutationsSeen = work?.mutations ?? 0;
     // With no action under way, it is the page's loading that is waited for.
-    const motion = this.motion ?? (timeLeft ? new Motion(this.mutations) : undefined);
-    const isMoving = motion?.endsWithin(timeLeft, isOwn || this.wasPending || !this.motion) === true;
-    const isBare = (): boolean => isShorterThan(BARE_PAGE) || document.querySelector('[aria-busy="true"]') !== null;
+    const motion = this.motion ?? new Motion(this.mutations);
+    const isMoving = timeLeft !== undefined && motion.endsWithin(timeLeft, isOwn || this.wasPending || !this.motion);
+    const showsBusy = timeLeft !== undefined && motion.showsBusy;
+    const isBare = (): boolean => isShorterThan(BARE_PAGE);
     this.wasPending =
       work?.isPending === true || (work?.mayBePending === true && (this.monitor !== undefined || isBare()));
     return {
       mutated: anyMutated && (isOwn || !this.monitor),
-      isPending: this.wasPending || isMoving,
+      isPending: this.wasPending || isMoving || showsBusy,
+      showsBusy,
       unrelated: work?.unrelated.split("\n") ?? [],
       leaving: this.monitor?.leaving,
     };

@@ -12,7 +12,7 @@ import type { Tab } from "../tab/tab.ts";
 import { ABORT_GRACE_MS, arrival, begins, navigationFailed } from "./arrival.ts";
 import type { Command } from "./command.ts";
 import { downloadOf } from "./downloads.ts";
-import { drawn, SETTLE_MS } from "./settle.ts";
+import { DRAW_MS, drawn } from "./settle.ts";
 import { retryOnNavigation } from "./targets.ts";
 
 /** How long after DOMContentLoaded the load event is waited for. */
@@ -74,7 +74,7 @@ export async function landing(
   const moved = events.hasMoved;
   const quickly = events.hasNewDocument && !isRead ? await loadedQuickly(tab) : undefined;
   let page = quickly ?? (moved ? await loadedPage(command, tab) : undefined);
-  const budget = new Deadline(Math.min(SETTLE_MS, command.deadline.left / 4));
+  const budget = new Deadline(Math.min(DRAW_MS, command.deadline.left / 4));
   while (isRead && page?.load && tab.url !== "about:blank" && budget.left > 0) {
     const frame = await tab.frames.main().catch(ignoreUnreachable);
     if (!frame || (await drawn(events, frame, budget)) || !(frame.gone || tab.location.isNavigating)) break;

@@ -8,6 +8,8 @@ import { type Frame, MAIN_FRAME, unlessDocumentGone } from "../tab/engine-port.t
 import type { Tab } from "../tab/tab.ts";
 
 export const SETTLE_MS = 3000;
+/** A page that is loading gets longer, for as long as it shows a spinner. */
+export const DRAW_MS = 6000;
 /** A page that keeps changing, with nothing known to be under way, is given this long. */
 const RESTLESS_MS = 1000;
 /** Pages fade in as they load, but a longer animation is only decoration. */
@@ -70,11 +72,13 @@ export async function settle(tab: Tab, events: ActionEvents, frames: Frame[], pa
 /** An application draws itself from what it fetches as it loads, and a read before that would miss it. */
 export async function drawn(events: ActionEvents, frame: Frame, budget: Deadline): Promise<boolean> {
   const motion = new Deadline(Math.min(LOAD_MOTION_MS, budget.left));
+  const quick = new Deadline(SETTLE_MS);
   for (let requestsSeen = events.requests.apartFrom([], false).steps; budget.left > 0; ) {
     const tick = await atMost(budget.left, tickOf(frame, false, motion.left));
     if (!tick || frame.tab.location.isNavigating) return false;
     const { open, steps } = events.requests.apartFrom(tick.unrelated, false);
     if (!tick.isPending && !open && steps <= requestsSeen) return true;
+    if (!quick.left && !tick.showsBusy) return false;
     requestsSeen = steps;
   }
   return false;

@@ -3,6 +3,7 @@ import type { DialogAnswer } from "../../shared/input-steps.ts";
 import { CAPTURE, commands, type HookReport, hookStatus, reports } from "../channel.ts";
 import { Clock } from "./clock.ts";
 import { hookConsole } from "./console.ts";
+import { hurryIdleWork } from "./idle.ts";
 import { isInView, Presence } from "./presence.ts";
 
 const KEPT_REPORTS = 500;
@@ -10,6 +11,7 @@ const KEPT_REPORTS = 500;
 export function installHooks(): void {
   const global: Window = window;
   const clock = new Clock();
+  hurryIdleWork();
   const presence = new Presence(() => clock.rearm());
   /** Reports wait here until the content script has arrived. */
   let kept: HookReport[] | undefined = [];

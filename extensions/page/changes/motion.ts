@@ -1,9 +1,20 @@
 // The animations that an action began, and that will end.
 
+import { isSeen } from "../semantics/view.ts";
 import type { Mutations } from "./mutations.ts";
 
 /** A transition of one of these changes nothing that a read shows. */
 const COSMETIC = /color|^background|^border|shadow|^outline|^fill|^stroke|filter|^text-decoration/;
+
+const LARGEST_SPINNER = 80;
+
+function busyElements(): Element[] {
+  return [
+    ...document.querySelectorAll(
+      '[aria-busy="true"], [role="progressbar"]:not([aria-valuenow]), progress:not([value])',
+    ),
+  ].filter(isSeen);
+}
 
 /** It has nothing to read, and is in nothing's way. */
 function isRipple(element: Element | null): boolean {
@@ -29,6 +40,7 @@ export class Motion {
       if (target && animation instanceof CSSTransition && animation.transitionProperty === "width")
         this.unrelated.add(target);
     }
+    for (const element of busyElements()) this.unrelated.add(element);
     return this;
   }
 
@@ -46,6 +58,24 @@ export class Motion {
       ends ||= this.own.has(animation) && !isCosmetic && left < milliseconds;
     }
     return ends;
+  }
+
+  /** Whether the page shows that it is at work, by a spinner or a progress bar that it did not show before. */
+  get showsBusy(): boolean {
+    const spins = (animation: Animation): boolean => {
+      const effect = animation.effect as KeyframeEffect;
+      const { width = Infinity } = effect.target?.getBoundingClientRect() ?? {};
+      const turns = (): boolean =>
+        effect.getKeyframes().some(({ transform, rotate }) => rotate || /rotate|matrix/.test(String(transform)));
+      return (
+        this.own.has(animation) &&
+        effect.getTiming().iterations === Infinity &&
+        width <= LARGEST_SPINNER &&
+        turns() &&
+        isSeen(effect.target as Element)
+      );
+    };
+    return this.running().some(spins) || busyElements().some((element) => !this.unrelated.has(element));
   }
 
   private running(): Animation[] {

@@ -50,9 +50,9 @@ function cameEntries({ came }: Difference): Entry[] {
 function movedEntries({ moved, came }: Difference, after: readonly Seen[]): Entry[] {
   // What moved along with the line above it has not moved by itself.
   const itemOf = (seen: Seen): Element => seen.line.group ?? seen.line.owner;
-  const heads = [...moved].filter(
-    (seen, at, all) => !all[at - 1] || !within(seen.line.owner, itemOf(all[at - 1] ?? seen)),
-  );
+  const heads = [...moved]
+    .filter((seen) => seen.line.name && !came.has(seen))
+    .filter((seen, at, all) => !all[at - 1] || !within(seen.line.owner, itemOf(all[at - 1] ?? seen)));
   const [first] = heads;
   if (!first) return [];
   const isPeer = ({ line }: Seen, of: Seen): boolean => line.depth === of.line.depth && line.role === of.line.role;

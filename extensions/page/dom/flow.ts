@@ -44,10 +44,14 @@ export function* renderedChildren(
 export function breaksLine(element: Element, display: string): boolean {
   if (element.localName === "text") return true;
   if (element.localName === "tspan") return element.matches("[x], [y]");
-  return !isInline(display) && !(PHRASES.has(element.localName) && isInFlexRow(element));
+  return !isInline(display) && !(isPhrase(element) && isInFlexRow(element));
 }
 
 const PHRASES = words("a b code em i kbd small span strong time");
+
+function isPhrase({ localName, firstElementChild }: Element): boolean {
+  return PHRASES.has(localName) || (localName.includes("-") && !firstElementChild);
+}
 
 /** CSS calls each item of such a row a block, but a person reads them as one line. */
 function isInFlexRow({ parentElement }: Element): boolean {

@@ -97,6 +97,21 @@ export function mention(element: Element, ref?: string): string {
   return spell({ ...line, role: kind, name, states: "" }, ref);
 }
 
+/** The one control that has taken the place of a ref's, with the same role, name and row. */
+function successorOf(number: number, refs: Refs): Element | undefined {
+  const old = refs.canGiveOut ? refs.recall(number) : undefined;
+  if (!old?.name || old.element.isConnected) return undefined;
+  const alike = matchesOf({ kind: "role", role: roleOf(old.element), filters: { name: old.name } }, refs);
+  const [only, another] = alike.filter((each) => rowLead(each) === old.row && isSeen(each));
+  return another ? undefined : only;
+}
+
+function redrawn(number: number, successor: Element, refs: Refs): Failure {
+  const ref = refs.of(successor);
+  const cause = `@e${number} is no longer in the page, which now has ${mention(successor, ref)} in its place`;
+  return new Failure("stale_ref", cause, `if that is what you mean, use ${ref}`);
+}
+
 /** Digits can be an identity, so even a countdown's ref goes stale. The error says how to go on. */
 function renamed(number: number, element: Element, refs: Refs): Failure {
   const [row, before] = [rowLead(element), refs.recall(number)];
@@ -126,6 +141,8 @@ function lastingSelector(element: Element, oldName: string, refs: Refs): string 
 function matchesOf(query: Query, refs: Refs): Element[] {
   switch (query.kind) {
     case "ref": {
+      const successor = successorOf(query.number, refs);
+      if (successor) throw redrawn(query.number, successor, refs);
       const { element, isStale } = refs.resolve(query.number);
       if (isStale) throw renamed(query.number, element, refs);
       return [element];

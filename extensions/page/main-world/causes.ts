@@ -26,12 +26,10 @@ export class Causes {
   private running: { cause: Cause } | undefined;
   /** The cause of the events that an object will fire, such as a request's. */
   private readonly sources = new WeakMap<object, Cause>();
-  /** Schedulers such as React's post to one port and listen on another. */
-  lastPosted: Cause = UNRELATED;
 
   get current(): Cause {
     const target = window.event?.target;
-    const ofEvent = target && (target instanceof MessagePort ? this.lastPosted : this.sources.get(target));
+    const ofEvent = target && this.sources.get(target);
     return ofEvent || this.running?.cause || { round: this.round, since: performance.now() };
   }
 

@@ -23,7 +23,7 @@ const LONGEST_TIMER_MS = 750;
 const QUICK_MS = 100;
 /** A chain of callbacks that changes nothing for this long is a loop that idles. */
 const BARREN_MS = { timer: 800, frame: 100 };
-/** A socket or a worker may never answer. */
+/** A worker may never answer. */
 const REPLY_MS = 300;
 const LOAD_ROUND_MS = 15_000;
 const KEPT_ADDRESSES = 100;
@@ -33,6 +33,7 @@ class Work {
   /** Each thing that is waited for, with when to give up on it. */
   private readonly pending = new Map<unknown, { until: number; isDoubtful: boolean }>();
   private readonly unrelated = new Set<string>();
+  private readonly unanswered = new WeakMap<WebSocket, object[]>();
   private mutations = 0;
   private readonly observer = new MutationObserver(() => {
     if (!this.causes.isOfRound(this.causes.current)) return;
@@ -110,9 +111,26 @@ class Work {
     const cause = this.causes.round ? this.causes.current : UNRELATED;
     if (!this.causes.isOfRound(cause)) return;
     this.causes.assign(source, cause);
-    const isAwaited = this.pending.has(source);
-    this.expect(source, cause, { within });
-    if (!isAwaited) for (const type of types) listenOn(source, type, () => this.answered(source), { once: true });
+    const key = {};
+    this.expect(key, cause, { within });
+    for (const type of types)
+      listenOn(source, type, () => (source instanceof MessagePort ? this.drop(key) : this.answered(key)), {
+        once: true,
+      });
+  }
+
+  /** Waits for one message for each that is sent. Nothing says which answers which. */
+  awaitReply(socket: WebSocket): void {
+    const cause = this.causes.round ? this.causes.current : UNRELATED;
+    if (!this.causes.isOfRound(cause)) return;
+    this.causes.assign(socket, cause);
+    const unanswered = this.unanswered.get(socket) ?? [];
+    if (!this.unanswered.has(socket)) listenOn(socket, "message", () => this.answered(unanswered.shift()));
+    this.unanswered.set(socket, unanswered);
+    while (unanswered.length && !this.pending.has(unanswered[0])) unanswered.shift();
+    const key = {};
+    unanswered.push(key);
+    this.expect(key, cause, { within: LONGEST_TIMER_MS });
   }
 
   private boreFruit(): void {
@@ -203,9 +221,22 @@ function followRequests(work: Work): void {
 }
 
 function followMessages(work: Work): void {
-  wrap(MessagePort.prototype, "postMessage", (post, parameters) => {
-    work.causes.lastPosted = work.causes.round ? work.causes.current : UNRELATED;
+  // Schedulers such as React's go on with their work by posting to themselves.
+  const peers = new WeakMap<MessagePort, MessagePort>();
+  window.MessageChannel = new Proxy(MessageChannel, {
+    construct(target, parameters, subclass) {
+      const channel: MessageChannel = Reflect.construct(target, parameters, subclass);
+      peers.set(channel.port1, channel.port2).set(channel.port2, channel.port1);
+      return channel;
+    },
+  });
+  wrap(MessagePort.prototype, "postMessage", (post, parameters, port) => {
     post(...parameters);
+    const peer = peers.get(port);
+    if (!peer || !work.causes.round) return;
+    const cause = work.causeOf("timer", 0);
+    work.await(peer, ["message"], QUICK_MS);
+    work.causes.assign(peer, cause);
   });
   wrap(Worker.prototype, "postMessage", (post, parameters, worker) => {
     post(...parameters);
@@ -213,7 +244,7 @@ function followMessages(work: Work): void {
   });
   wrap(WebSocket.prototype, "send", (send, parameters, socket) => {
     send(...parameters);
-    work.await(socket, ["message"], REPLY_MS);
+    work.awaitReply(socket);
   });
   window.WebSocket = new Proxy(WebSocket, {
     construct(target, parameters, subclass) {

@@ -7,7 +7,7 @@ import { drawnText } from "../semantics/editor-text.ts";
 import { editorSurface } from "../semantics/editors.ts";
 import { hintFor } from "../semantics/hints.ts";
 import { nameOf } from "../semantics/names.ts";
-import { isEditingHost, NAMED_BY_CONTENT } from "../semantics/roles.ts";
+import { hasAuthorName, isEditingHost, NAMED_BY_CONTENT } from "../semantics/roles.ts";
 import { statesOf } from "../semantics/states.ts";
 import { holdsVirtual, PARTLY_DRAWN } from "../semantics/virtual.ts";
 import type { Line } from "./line.ts";
@@ -72,7 +72,9 @@ export function withHint(line: Line, role: string): Line {
 /** Whether a line inside an element says nothing that the element's own line does not. */
 export function repeats(outer: Line, inner: Line): boolean {
   if (inner.role === "img" && !inner.actionable && outer.role === "clickable" && outer.name) return true;
-  const isOwnControl = inner.actionable && !(outer.actionable && inner.role === "heading");
+  const isOwnControl =
+    inner.actionable &&
+    !(outer.actionable && (inner.role === "heading" || (inner.role === "clickable" && hasAuthorName(outer.owner))));
   if (isOwnControl || inner.role === "iframe" || inner.name === "") return false;
   if (!NAMED_BY_CONTENT.has(outer.role)) return !inner.role && inner.name.toLowerCase() === outer.name.toLowerCase();
   const squeezed = (text: string): string =>
