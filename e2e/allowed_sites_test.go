@@ -51,7 +51,12 @@ func allowedSitesBindEveryDocument(t *testing.T, p *Person, a *Agent) {
 		<iframe src="OUT/frame"></iframe>`, "OUT", outside))
 	for _, way := range []string{"link", "form", "blank", "popup", "saved"} {
 		a.Go(shop + "/")
-		a.Try("click", On("#"+way)).Fails("domain_blocked")
+		// In a person's Firefox the popup blocker comes first, since omw's input there is synthetic.
+		if click := a.Try("click", On("#"+way)); Firefox && way == "popup" && click.Err == nil {
+			click.Is("popupBlocked", true)
+		} else {
+			click.Fails("domain_blocked")
+		}
 		a.Hits("/"+way, 0)
 	}
 	a.Hits("/frame", 0)

@@ -36,7 +36,7 @@ func TestABadFileIsRefusedWithItsCause(t *testing.T) {
 		"{\n\"version\": 1,\n}":    "line 3 is not valid JSON",
 		"":                         "not valid JSON",
 		`[]`:                       "not a recording",
-		`{"version":2,"more":1}`:   "version 2",
+		`{"version":3,"more":1}`:   "version 3",
 		`{"version":1,"steps":[]}`: "1 to 1000",
 		string(file(good + `3`)):   "step 2: it must be a JSON object",
 		string(file(good + `{"action":"click","arg":{}}`)):                            `step 2: unknown field "arg"`,

@@ -7,12 +7,13 @@ import type { NewPage } from "../../protocol.gen.ts";
 import { hasCode, ignoreUnreachable, messageOf } from "../../shared/failure.ts";
 import { Gaps } from "../../shared/gaps.ts";
 import { abridge } from "../../shared/text.ts";
-import { atMost } from "../../shared/time.ts";
+import { atMost, Deadline } from "../../shared/time.ts";
 import { type Frame, MAIN_FRAME } from "../tab/engine-port.ts";
 import { linesOf, Reader } from "../tab/reader.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { Command } from "./command.ts";
 import { readPart } from "./paging.ts";
+import { nextChange } from "./targets.ts";
 
 const CHANGES_LIMIT = 2000;
 /** A brief has about 3,000 characters of its own. The rest is for its frames, or for a file's text. */
@@ -53,8 +54,7 @@ export async function outcomeIn(
     else if (!ending && observe && !frame.gone)
       lines = [...(lines ?? []), `… ${frame.id === MAIN_FRAME ? "the page" : "a frame"} ${BUSY}`];
     for (const token of changes?.frames.slice(0, 2) ?? []) {
-      const reading = frame.tab.frames.child(frame, token).then((child) => textOf(child, [], room()));
-      const text = (await atMost(ANSWER_MS, reading.catch(ignoreUnreachable)))?.snapshot;
+      const text = await atMost(ANSWER_MS, newFrameText(frame, token, room()));
       if (text) lines?.push("+ in the new frame:", ...text.split("\n").map((line) => `+   ${line}`));
     }
   }
@@ -74,6 +74,17 @@ export async function briefOf(command: Command, where: Tab | Frame, last: LastPa
       ? { note: messageOf(error) }
       : ignoreUnreachable(error);
   return (await atMost(command.timeToWait(), reading.catch(unread))) ?? {};
+}
+
+/** A new frame holds a blank document until its own has come. */
+async function newFrameText(parent: Frame, token: number, room: number): Promise<string | undefined> {
+  const { tab } = parent;
+  for (const patience = new Deadline(CHILD_ANSWER_MS); ; ) {
+    const child = await tab.frames.child(parent, token).catch(ignoreUnreachable);
+    const text = child && (await textOf(child, [], room).catch(ignoreUnreachable))?.snapshot;
+    if (text || !patience.left || parent.gone) return text;
+    await nextChange(tab);
+  }
 }
 
 async function textOf(frame: Frame, last: LastPage, limit: number): Promise<NewPage> {

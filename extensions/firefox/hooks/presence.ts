@@ -38,11 +38,12 @@ export class Presence {
     );
     const hear = (event: Event): void => {
       if (!event.isTrusted || (event.target !== document && event.target !== window)) return;
+      const isCoolingDown = mayOnlyBeWarm && event.type === "visibilitychange" && isReallyHidden();
       mayOnlyBeWarm = false;
       onRealChange();
       // The focus also leaves a window for a frame inside it.
-      const entersFrame = event.type === "blur" && document.activeElement?.localName === "iframe";
-      if (pretends(document) && !entersFrame) event.stopImmediatePropagation();
+      const losesFocus = event.type === "blur" && document.activeElement?.localName !== "iframe";
+      if (pretends(document) && (isCoolingDown || losesFocus)) event.stopImmediatePropagation();
     };
     for (const type of ["visibilitychange", "blur", "focus"]) listenOn(window, type, hear, { capture: true });
     for (const type of ["pagehide", "pageshow"]) {
