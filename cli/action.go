@@ -12,16 +12,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/omw-dev/omw/cli/loop"
 	"github.com/omw-dev/omw/cli/paths"
 	"github.com/omw-dev/omw/protocol"
 	"github.com/omw-dev/omw/sdk"
 )
-
-// defaultSession gives each agent its own session, by the id of its conversation.
-func defaultSession() string {
-	return cmp.Or(strings.TrimSpace(os.Getenv("OMW_SESSION")), loop.SessionFor("default"))
-}
 
 func openCommand() command {
 	navigate, _ := protocol.Lookup("navigate")
@@ -112,7 +106,7 @@ func (app App) perform(ctx context.Context, session sdk.Session, action *protoco
 	if err != nil {
 		return
 	}
-	session.Client = client
+	session.Client, session.Sender = client, sender(session.Name)
 	response, err = sendStarting(ctx, session, dir, call, func(notice string) { fmt.Fprintln(os.Stderr, notice) })
 	return
 }

@@ -57,7 +57,7 @@ func (app App) call(flags *pflag.FlagSet) runner {
 		if err != nil {
 			return err
 		}
-		return adviseStart(printReply(client.Do(ctx, http.MethodPost, "/command", protocol.Request{
+		return adviseStart(printReply(client.Do(ctx, http.MethodPost, "/command?"+sender(args[0]).Query().Encode(), protocol.Request{
 			Session: args[0], Action: args[1], Args: arguments, Browser: route.browser, TimeoutMs: route.timeoutMs,
 		})))
 	}

@@ -54,6 +54,7 @@ func commands() []command {
 		{name: "browser", arguments: "start chrome|firefox | stop [NAME] | list", summary: "Start, stop or list managed browsers.",
 			words: []string{"start", "stop", "list"}, setup: App.browser},
 		{name: "sessions", summary: "Show which session holds which tabs.", setup: App.sessions},
+		{name: "activity", arguments: "[SESSION]", summary: "Show what sessions did, where, and how that ended.", setup: App.activity},
 		exportCommand(),
 		runCommand(),
 		{name: "mcp", summary: "Serve the actions as MCP tools over stdio.", setup: App.mcp},

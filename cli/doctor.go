@@ -70,6 +70,11 @@ func (f findings) explain(family protocol.Family) (advice []string) {
 	if slices.ContainsFunc(f.status.Mismatched, func(m protocol.Mismatch) bool { return m.Name.Family() == family }) {
 		return nil // The status has said why.
 	}
+	for _, name := range f.status.Paused {
+		if name.Family() == family {
+			advice = append(advice, string(name)+" is paused.\n  Press Resume in omw's toolbar popup.")
+		}
+	}
 	for _, browser := range f.managed {
 		if name := protocol.BrowserName(browser.Name); name.Family() == family && !browser.Connected {
 			advice = append(advice, fmt.Sprintf("%s is running, but its extension has not connected.\n  If it was started with --unpaired, run omw pair. Otherwise see %s.",

@@ -34,7 +34,7 @@ func (app App) replay(flags *pflag.FlagSet) runner {
 			return errUsage
 		}
 		kept := strings.TrimSpace(*name)
-		session := sdk.Session{Name: cmp.Or(kept, "run-"+strings.ToLower(rand.Text()[:8])), Browser: route.browser}
+		session := sdk.Session{Name: cmp.Or(kept, "run-"+strings.ToLower(rand.Text()[:8])), Browser: route.browser, Sender: protocol.Sender{Client: "Replay"}}
 		if err := cmp.Or(route.check(), protocol.CheckSession(session.Name)); err != nil {
 			return err
 		}

@@ -30,14 +30,20 @@ func printStatus(ctx context.Context, client *sdk.Client) (status protocol.Statu
 		return status, err
 	}
 	for _, family := range families() {
-		connected := false
+		listed := false
 		for _, browser := range status.Browsers {
 			if string(browser.Browser) == family {
-				connected = true
+				listed = true
 				fmt.Fprintf(os.Stderr, "%s: connected (%s)\n", browser.Name, printable(browser.Version))
 			}
 		}
-		if !connected {
+		for _, name := range status.Paused {
+			if string(name.Family()) == family {
+				listed = true
+				fmt.Fprintf(os.Stderr, "%s: paused\n", name)
+			}
+		}
+		if !listed {
 			fmt.Fprintf(os.Stderr, "%s: not connected\n", family)
 		}
 	}

@@ -19,11 +19,14 @@ func allowSites(t *testing.T, p *Person, typed string) {
 }
 
 func allowedSitesBindEveryDocument(t *testing.T, p *Person, a *Agent) {
-	p.Setup.Type("#sites", "shop.localhost <b>")
+	p.Setup.Type("#sites", "shop.localhost, <b>")
 	p.Setup.Click("#save-sites")
 	p.Setup.AwaitText("#sites-problem", "“<b>” is not a site")
 	allowSites(t, p, " Shop.LOCALHOST\nhttps://docs.localhost:8443/a?b, *.wiki.localhost\n\nBücher.localhost")
 	p.Setup.Eval(`document.querySelector("#sites").value`).Equals("shop.localhost\ndocs.localhost\n*.wiki.localhost\nxn--bcher-kva.localhost")
+
+	p.Setup.Type("#sites", "unsaved.localhost")
+	p.Setup.AwaitText("#sites-saved", "^$")
 
 	a.Page("/open", "Open")
 	for _, host := range []string{"docs.localhost", "en.wiki.localhost", "bücher.localhost"} {

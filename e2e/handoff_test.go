@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -66,4 +67,73 @@ func handoffWaitsForThePerson(t *testing.T, p *Person, a *Agent) {
 	popup.Click(sessionRow(a) + ".cancel")
 	answer().OK().Is("status", "cancelled")
 	awaitNoWindow()
+}
+
+func aHandoffIsOneQuestion(t *testing.T, p *Person, a *Agent) {
+	defer p.Call("tabs.remove", a.Show(counter).Int("tabId"))
+	ask := func(message string) View {
+		a.Within(2*briefWait).Do("handoff", Args{"message": message}).Is("status", "waiting")
+		return handoffWindow(t, p, a, message)
+	}
+	press := func(window View) {
+		window.ClickToClose("#done")
+		p.AwaitClosed(p.Browser.ExtensionURL + "handoff.html")
+	}
+	press(ask("Sign in"))
+	ask("Approve the payment")
+	awaitBadge(p, "1")
+	long := strings.Repeat("Check the address. ", 100) + "Then pay."
+	window := ask(long)
+	window.Eval(`document.querySelector("#done").getBoundingClientRect().bottom <= innerHeight`).Equals(true)
+	press(window)
+	awaitBadge(p, "")
+
+	// Once the session has gone on, the same words are a new question too.
+	a.Click("button")
+	press(ask(long))
+	a.Do("handoff", Args{"message": long}).Is("status", "done")
+}
+
+func aHandedOffTabIsThePersons(t *testing.T, p *Person, a *Agent) {
+	allowSites(t, p, "shop.localhost")
+	shop := a.On("shop.localhost")
+	a.Page("/sign-on", `<title>Private</title><a href="`+shop+`/back">Back</a><img src="/captcha.png">`)
+	a.Page("/back", `<h1>Back</h1><script>console.log("private"); fetch("/private")</script>`)
+	a.Page("/", `<a href="`+a.On("idp.localhost")+`/sign-on">Sign on</a>`)
+	defer p.Call("tabs.remove", a.Go(shop+"/", Args{"preset": "zen"}).Int("tabId"))
+	a.Do("network", Cmd("start"))
+	a.Do("console", Cmd("start"))
+	request := Args{"message": "Sign on"}
+	a.Within(2*briefWait).Do("handoff", request).Is("status", "waiting")
+	window := handoffWindow(t, p, a, "Sign on")
+
+	page := p.View(shop)
+	page.Click("a")
+	a.Await("/captcha.png")
+	page.AwaitText("a", "Back")
+	a.Do("list_tabs").Is("tabs.0.url", "").Is("tabs.0.title", "")
+	a.Try("network", Cmd("list")).Fails("tab_busy")
+	page.Click("a")
+	a.Await("/private")
+
+	page.Await(layerIsDrawn)
+	page.ClickAt(-40, -30)
+	window.Await(`chrome.windows.getCurrent().then(({focused}) => focused)`)
+	answer := a.Start("handoff", request)
+	window.ClickToClose("#done")
+	answer().OK().Is("url", shop+"/back")
+	p.AwaitClosed(p.Browser.ExtensionURL + "handoff.html")
+	for _, log := range []string{"network", "console"} {
+		a.Do(log, Cmd("list")).JSON().Lacks("private", "sign-on")
+	}
+	a.Go(shop + "/sign-on")
+	a.Hits("/captcha.png", 1)
+	a.Try("navigate", Args{"url": a.Redirect("/hop", a.On("idp.localhost"))}).Fails("domain_blocked")
+}
+
+func TestAHeadlessBrowserRefusesAHandoff(t *testing.T) {
+	if Headed {
+		t.Skip("this browser has a window")
+	}
+	Open(t, counter).Try("handoff", Args{"message": "Sign in"}).Refused("unsupported").Said().Has("headless")
 }

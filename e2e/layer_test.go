@@ -41,10 +41,15 @@ func personSeesTheLayer(t *testing.T, p *Person, a *Agent) {
 		})`, tab, pattern))
 	}
 	awaitFavicon(ownIcon)
+	// Chrome would keep the amber icon in its store, so it is not shown there.
+	awaitMark := func(inChrome string) {
+		awaitFavicon(map[bool]string{true: inChrome, false: amberIcon}[Chrome])
+		page.Eval(`document.querySelector("link[href*=ffb020]") !== null`).Equals(Firefox)
+	}
 
 	a.Do("borrow_tab", Args{"url": url})
 	awaitChip(t, page, true)
-	awaitFavicon(amberIcon)
+	awaitMark(ownIcon)
 	page.Click("#under")
 	a.Click("#under")
 	a.Saw("under", "under")
@@ -52,13 +57,21 @@ func personSeesTheLayer(t *testing.T, p *Person, a *Agent) {
 	awaitChip(t, page, true)
 	a.Click("#ok")
 
+	// The frame around a target goes, although a wait follows at once.
+	hasFrame := func() bool { return page.Picture().Holds(image.Rect(0, 0, 60, 40), amber) }
+	a.Do("hover", On("#ask"))
+	waiting := a.Start("wait", Args{"text": "Later"})
+	Until(t, "the frame has gone", func() bool { return !hasFrame() })
+	page.Eval(`document.body.append("Later")`)
+	waiting().OK()
+
 	p.Switch(SetupShowActivity, "showActivity", false)
 	page.Click("#under")
 	awaitChip(t, page, false)
 	awaitFavicon(ownIcon)
 	a.Click("#under")
 	page.Eval(layerIsDrawn).Equals(false)
-	awaitTooltip(p, tab, "session "+a.Session.Name+" controls this tab")
+	awaitTooltip(p, tab, a.Session.Name+" controls this tab")
 	p.Switch(SetupShowActivity, "showActivity", true)
 	page.Click("#under")
 	awaitChip(t, page, true)
@@ -74,7 +87,7 @@ func personSeesTheLayer(t *testing.T, p *Person, a *Agent) {
 		page.AwaitText("h1", heading)
 	}
 	visit(a.Cross+"/iconless", "Plain")
-	awaitFavicon(amberIcon)
+	awaitMark(notAmber)
 	a.Do("release_tabs", Args{"keep": []int{tab}})
 	awaitFavicon(notAmber)
 

@@ -50,7 +50,9 @@ func TestSetupPairsWithNoTyping(t *testing.T) {
 	})
 
 	a := NewAgent(t, NewSite(t), string(Family))
-	a.Show(`<button onclick="fetch('/paid')">Pay</button>`)
+	going := a.Start("navigate", Args{"url": a.Page("/", `<button onclick="fetch('/paid')">Pay</button>`)})
+	answer(Using(t, browser), "127.0.0.1", "session")
+	going().OK()
 	a.Click("button")
 	a.Await("/paid")
 

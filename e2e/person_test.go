@@ -16,10 +16,19 @@ func TestInAPersonsBrowser(t *testing.T) {
 		name string
 		run  func(*testing.T, *Person, *Agent)
 	}{
+		{"a site is asked for once", aSiteIsAskedForOnce},
+		{"a new site loads unseen", aNewSiteLoadsUnseen},
+		{"a frame of a new site is one line", aFrameOfANewSiteIsOneLine},
+		{"borrowing asks", borrowingAsks},
+		{"all sites from now on", allSitesFromNowOn},
 		{"scripts are off until allowed", scriptsAreOffUntilAllowed},
 		{"task tabs stay out of the way", taskTabsStayOutOfTheWay},
 		{"a borrowed tab is never closed", borrowedTabIsNeverClosed},
 		{"a borrowed tab keeps its listeners", borrowedTabKeepsItsListeners},
+		{"a draft is not left", aDraftIsNotLeft},
+		{"the clipboard stays the person's", theClipboardStaysThePersons},
+		{"the record shows what was done", theRecordShowsWhatWasDone},
+		{"the record is bounded", theRecordIsBounded},
 		{"other tabs are out of reach", otherTabsAreOutOfReach},
 		{"release hands a tab over", releaseHandsATabOver},
 		{"a tab that the person has used stays", usedTabStays},
@@ -35,12 +44,15 @@ func TestInAPersonsBrowser(t *testing.T) {
 		{"the person ends CDP clients", personEndsCDPClients},
 		{"the other settings", otherSettings},
 		{"allowed sites", allowedSitesBindEveryDocument},
+		{"sites bind only the agent", sitesBindOnlyTheAgent},
 		{"access to all websites is off", withoutAccessToAllWebsites},
 		{"the toolbar marks the controlled tab", toolbarMarksTheControlledTab},
 		{"the popup follows the active tab", popupFollowsTheActiveTab},
 		{"stop and resume", stopAndResume},
 		{"a popup leaves the person's tab in front", popupLeavesThePersonsTabInFront},
 		{"handoff", handoffWaitsForThePerson},
+		{"a handoff is one question", aHandoffIsOneQuestion},
+		{"a handed-off tab is the person's", aHandedOffTabIsThePersons},
 		{"the person sees the layer", personSeesTheLayer},
 		{"the agent does not see the layer", agentDoesNotSeeTheLayer},
 		{"every page is accessible", everyPageIsAccessible},
@@ -72,13 +84,17 @@ func scriptsAreOffUntilAllowed(t *testing.T, p *Person, a *Agent) {
 	a.Hits("/told/script", 0)
 
 	awaitSteps(p, "daemon pair agent")
-	p.Setup.Click("#grant-scripts")
-	awaitSteps(p, "daemon pair scripts agent")
+	p.Switch(SetupAllowScripts, "allowScripts", true)
 	Until(t, "scripts are allowed", func() bool { return a.Try("evaluate", Args{"code": "1"}).Err == nil })
 	a.Eval("document.title").Equals("Counter")
 }
 
 func taskTabsStayOutOfTheWay(t *testing.T, p *Person, a *Agent) {
+	if Chrome {
+		// Chrome keeps groups for ever, so they start out off there.
+		p.Call("tabs.get", a.Another().Show(counter).Int("tabId")).Is("groupId", -1)
+		p.Switch("#group-tabs", "groupTabs", true)
+	}
 	own := p.OpenTab(a.Page("/own", "<input autofocus>"))
 	a.Page("/next", "<h1>Next</h1>")
 	task := a.Go(a.Page("/", counter+`<a href="/next" target="_blank">More</a>`), Args{"group_title": "Errands"}).Int("tabId")

@@ -12,7 +12,7 @@ import (
 
 // awaitSteps waits until just these setup steps are ticked.
 func awaitSteps(p *Person, names string) {
-	p.Setup.Await(fmt.Sprintf(`[...document.querySelectorAll(".steps .done")].map(({id}) => id.slice("step-".length)).join(" ") === %q`, names))
+	p.Setup.Await(fmt.Sprintf(`[...document.querySelectorAll(".steps .done:not(#step-pin)")].map(({id}) => id.slice("step-".length)).join(" ") === %q`, names))
 }
 
 func mistyped(code string) string { return string('0'+(code[0]-'0'+1)%10) + code[1:] }
@@ -21,6 +21,13 @@ func pairByCode(t *testing.T, p *Person) {
 	awaitSteps(p, "daemon")
 	awaitTooltip(p, nil, "not paired")
 	p.Setup.IsAccessible()
+	for _, status := range []string{"Paused", "Not paired"} {
+		p.Setup.Click(SetupPause)
+		p.Setup.AwaitText(SetupStatus, status)
+		awaitSteps(p, "daemon")
+	}
+	// Firefox puts the icon on the toolbar by itself.
+	p.Setup.Await(fmt.Sprintf(`document.querySelector("#step-pin").matches(".done") === %t`, Firefox))
 	refusedCodes(t, p)
 
 	pair := Command("pair")
@@ -64,7 +71,7 @@ func refusedCodes(t *testing.T, p *Person) {
 	p.Setup.AwaitText(SetupStatus, "Not paired")
 }
 
-func pauseAndResume(_ *testing.T, p *Person, a *Agent) {
+func pauseAndResume(t *testing.T, p *Person, a *Agent) {
 	tab := a.Show(counter).Int("tabId")
 	page := p.View(a.Origin)
 	page.Await(layerIsDrawn)
@@ -74,7 +81,11 @@ func pauseAndResume(_ *testing.T, p *Person, a *Agent) {
 	awaitTooltip(p, tab, "paused")
 	page.Await("!" + layerIsDrawn)
 	p.AwaitDisconnection()
-	a.Within(briefWait).Try("click", On("button")).Fails("browser_offline")
+	awaitStatus(t, `"paused":["`+string(Family))
+	a.Within(briefWait).Try("click", On("button")).Fails("browser_offline").Said().Has("has paused")
+	doctor, err := Command("doctor").CombinedOutput()
+	Must(t, err)
+	NewText(t, "omw doctor", string(doctor)).Has(string(Family) + " is paused")
 
 	popup := p.OpenPopup()
 	popup.AwaitText("#pause", "Resume")
@@ -99,14 +110,6 @@ func otherSettings(t *testing.T, p *Person, a *Agent) {
 		t.Error("a task tab is in no group")
 	}
 
-	p.Setup.Eval(`document.querySelector("#allow-raw-cdp").checkVisibility()`).Equals(Chrome)
-	if Chrome {
-		p.Switch("#allow-raw-cdp", "allowRawCDP", true)
-		allowSites(t, p, "localhost")
-		p.Setup.Await(`document.querySelector("#raw-cdp-refused").checkVisibility()`)
-		p.Switch("#allow-raw-cdp", "allowRawCDP", false)
-	}
-
 	name := func(profile string) {
 		p.Setup.Type("#profile", profile)
 		p.Setup.Click("#save-profile")
@@ -115,8 +118,28 @@ func otherSettings(t *testing.T, p *Person, a *Agent) {
 	p.Setup.AwaitText("#profile-problem", "letters, digits")
 	name(" work ")
 	Until(t, "the browser has its new name", func() bool { return CLI(t, "status").Count(string(Family)+":work") > 0 })
+	a.Session.Browser += ":work"
+	a.Click("button")
 	name("")
 	p.AwaitConnection()
+	a.Session.Browser = string(Family)
+	a.Snapshot().Has("Count 1")
+
+	taken := StartBrowser(t, Family, "taken")
+	name("taken")
+	p.Setup.AwaitText("#advice", "Give this one a profile name")
+	name("")
+	p.AwaitConnection()
+	CLI(t, "browser", "stop", taken)
+	a.Snapshot().Has("Count 1")
+
+	p.Setup.Eval(`document.querySelector("#allow-raw-cdp").checkVisibility()`).Equals(Chrome)
+	if Chrome {
+		p.Switch("#allow-raw-cdp", "allowRawCDP", true)
+		allowSites(t, p, "localhost")
+		p.Setup.Await(`document.querySelector("#raw-cdp-refused").checkVisibility()`)
+		p.Switch("#allow-raw-cdp", "allowRawCDP", false)
+	}
 }
 
 func withoutAccessToAllWebsites(t *testing.T, p *Person, a *Agent) {

@@ -42,7 +42,7 @@ func toolbarMarksTheControlledTab(t *testing.T, p *Person, a *Agent) {
 	defer p.Call("tabs.remove", own)
 	task := a.Show(counter).Int("tabId")
 	a.Go(a.Cross + "/")
-	awaitTooltip(p, task, "session "+a.Session.Name+" controls this tab")
+	awaitTooltip(p, task, a.Session.Name+" controls this tab")
 	awaitTooltip(p, own, "connected")
 	amberOn(fmt.Sprint(task))
 
@@ -56,7 +56,7 @@ func daemonIsAway(t *testing.T, p *Person, _ *Agent) {
 	WithoutDaemon(t, func() {
 		awaitTooltip(p, nil, "daemon not running")
 		p.Setup.Click(SetupStatus)
-		awaitSteps(p, "pair scripts agent")
+		awaitSteps(p, "pair agent")
 
 		elsewhere := append(os.Environ(), "OMW_HOME="+t.TempDir())
 		stranger := func(verb string) {
@@ -70,7 +70,7 @@ func daemonIsAway(t *testing.T, p *Person, _ *Agent) {
 		p.Setup.Await(`document.querySelector("#code").checkVisibility()`)
 	})
 	p.AwaitConnection()
-	awaitSteps(p, "daemon pair scripts agent")
+	awaitSteps(p, "daemon pair agent")
 }
 
 func popupFollowsTheActiveTab(_ *testing.T, p *Person, a *Agent) {
@@ -87,13 +87,13 @@ func popupFollowsTheActiveTab(_ *testing.T, p *Person, a *Agent) {
 	named.Session.Name = markup
 	named.Try("borrow_tab", Args{"url": url}).Fails("invalid_request")
 	a.Do("borrow_tab", Args{"url": url})
-	popup.AwaitText("#this-tab", "^Session "+a.Session.Name+"$")
+	popup.AwaitText("#this-tab", "^"+a.Session.Name+"$")
 	finish := a.Gate("/work", "")
 	working := a.Start("evaluate", Args{"code": `fetch("/work").then(() => 1)`})
-	popup.AwaitText("#this-tab", "^Session "+a.Session.Name+" is working$")
+	popup.AwaitText("#this-tab", "^"+a.Session.Name+" is working$")
 	finish()
 	working().OK()
-	popup.AwaitText("#this-tab", "^Session "+a.Session.Name+"$")
+	popup.AwaitText("#this-tab", "^"+a.Session.Name+"$")
 
 	selected := p.OpenTab(a.Page("/selected", `<xmp>`+markup+`</xmp><script>getSelection().selectAllChildren($("xmp"))</script>`))
 	popup.AwaitText("#this-tab", "^Not controlled$")
@@ -102,7 +102,7 @@ func popupFollowsTheActiveTab(_ *testing.T, p *Person, a *Agent) {
 
 	popup.Type("#prompt", "My own words")
 	p.Call("tabs.update", table, Args{"active": true})
-	popup.AwaitText("#this-tab", "^Session")
+	popup.AwaitText("#this-tab", a.Session.Name)
 	popup.Eval(`document.querySelector("#prompt").value`).Equals("My own words")
 	popup.Click("#copy")
 	popup.AwaitText("#copy", "Copied")
@@ -118,9 +118,12 @@ func stopAndResume(_ *testing.T, p *Person, a *Agent) {
 	a.Await("/never")
 
 	popup := p.OpenPopup()
+	popup.AwaitText(sessionRow(a)+".show", "^Counter$")
 	popup.Click(sessionRow(a) + ".stop")
 	inFlight().Fails("forbidden")
 	popup.AwaitText(sessionRow(a), "Stopped")
+	popup.Eval("document.activeElement.ariaLabel").Equals("Resume " + a.Session.Name)
+	popup.Eval(`document.activeElement.dispatchEvent(new MouseEvent("click", {detail: 2}))`)
 	awaitTooltip(p, tab, "connected")
 	p.Call("tabs.get", tab).Is("groupId", -1)
 	a.Try("navigate", Args{"url": a.Origin + "/stopped"}).Fails("forbidden")

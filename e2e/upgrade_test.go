@@ -44,6 +44,8 @@ func storedSettingsAreInForce(t *testing.T, p *Person, a *Agent) {
 	p.Setup.Click(SetupPause)
 	awaitStatus(t, a.Session.Browser+`","browser"`)
 
+	// They were stored before omw asked about sites, and a list of sites is still the whole answer.
+	p.Setup.Eval(`document.querySelector("#all-sites").checked`).Equals(false)
 	a.Page("/", counter)
 	a.Try("navigate", Args{"url": a.On("other.localhost")}).Fails("domain_blocked")
 	p.Call("tabs.get", a.Go(a.On("shop.localhost")).Int("tabId")).Is("groupId", -1)

@@ -3,6 +3,9 @@
 export const PROTOCOL = 1;
 export const VERSION = "0.1.0";
 
+export const CREDENTIAL_NAME = "[\\w.\\[\\]-]*(?:token|password|passwd|passphrase|passcode|secret|signature|credentials?|jwt|[cx]srf|(?:api|access|private|secret)[_-]?key|sess(?:ion)?[_-]?id|authorization|card[_-]?number|saml(?:response|art))\\]?|pwd?|pass|otp|totp|cv[cv]";
+export const POSSIBLE_CREDENTIAL_NAME = "key|sig|auth|code|sid|session|ticket";
+
 export type ErrorCode =
   | "invalid_request"
   | "invalid_args"
@@ -19,6 +22,7 @@ export type ErrorCode =
   | "ambiguous_selector"
   | "ambiguous_tab"
   | "file_exists"
+  | "approval_pending"
   | "request_too_large"
   | "busy"
   | "unsupported"
@@ -47,7 +51,7 @@ export type ErrorCode =
   | "browser_offline"
   | "outcome_unknown";
 
-export type DaemonMessage = CommandMessage | CDPMessage | CancelMessage | PongMessage;
+export type DaemonMessage = CommandMessage | ActivityMessage | CDPMessage | CancelMessage | PongMessage;
 export type ExtensionMessage = ReplyMessage | ChunkMessage | FaultMessage | PingMessage;
 
 export interface Actions {
@@ -55,7 +59,7 @@ export interface Actions {
   navigate: { args: NavigateArgs; result: NavigateResult };
   /** Make a tab of the session current, or borrow the person's active tab. */
   find_tab: { args: FindTabArgs; result: FindTabResult };
-  /** Borrow an open, non-private tab by its address. */
+  /** Borrow an open, non-private tab by its address, if the person agrees. */
   borrow_tab: { args: BorrowTabArgs; result: BorrowTabResult };
   /** Hand tabs to the person, or close them. */
   release_tabs: { args: ReleaseTabsArgs; result: ReleaseTabsResult };
@@ -139,7 +143,7 @@ export interface Actions {
   download: { args: DownloadArgs; result: DownloadResult };
   /** Record and list console messages and uncaught errors. */
   console: { args: ConsoleArgs; result: ConsoleResult };
-  /** Record and list requests. Credential headers are masked. */
+  /** Record and list requests. Credentials are masked. */
   network: { args: NetworkArgs; result: NetworkResult };
   /** Read or write the page's local or session storage. */
   storage: { args: StorageArgs; result: StorageResult };
@@ -384,7 +388,7 @@ export const catalog: Record<ActionName, Traits> = {
     defaults: { },
   },
   console: {
-    changesPage: false, scope: "tab", unmasked: true, tellsChanges: false, needsScripts: false,
+    changesPage: false, scope: "tab", unmasked: false, tellsChanges: false, needsScripts: false,
     holds: { tabId: "tab" },
     defaults: { },
   },
@@ -444,7 +448,7 @@ export type SaveAsPdfResult = SavedFile;
 export type EmulateResult = Empty;
 export type CdpResult = Record<string, unknown>;
 
-export interface CommandMessage {
+export interface CommandMessage extends Sender {
   type: "command";
   id: string;
   session: string;
@@ -462,6 +466,11 @@ export interface CommandMessage {
   oversees?: boolean;
   /** The contents of an upload's files. */
   files?: UploadFile[];
+}
+
+export interface ActivityMessage {
+  type: "activity";
+  id: string;
 }
 
 export interface CDPMessage {
@@ -485,7 +494,7 @@ export interface PongMessage {
 export interface ReplyMessage {
   type: "reply";
   id: string;
-  result?: Actions[ActionName]["result"];
+  result?: Actions[ActionName]["result"] | Activity;
   error?: WireError;
   trace?: Trace;
 }
@@ -529,6 +538,12 @@ export interface ManagedSettings {
   allowScripts: boolean;
   allowRawCDP: boolean;
   allowedSites: string[];
+  headless?: boolean;
+}
+
+export interface Activity {
+  /** The one that acted last comes first. */
+  sessions: SessionActivity[];
 }
 
 export interface NavigateArgs extends PresetOptions, Answering, OnTab {
@@ -788,6 +803,8 @@ export interface Effects extends NewPage {
   download?: Download;
   /** The page asked for a file. No chooser opened: use upload. */
   fileChooser?: boolean;
+  /** Text that the page copied. The person's clipboard did not get it. */
+  copied?: string;
   /** The page closed its own tab. The other effects are then those in its opener. */
   tabClosed?: boolean;
 }
@@ -990,7 +1007,7 @@ export interface HandoffArgs extends OnTab {
 }
 
 export interface HandoffResult {
-  /** After waiting, call again. The tab is tab_busy until then. */
+  /** After waiting, call again with the same message. The tab is tab_busy until then. */
   status: "done" | "cancelled" | "waiting";
   /** Where the person left the tab. */
   url?: string;
@@ -1192,6 +1209,13 @@ export interface CdpArgs extends OnTab {
   sessionId?: string;
 }
 
+export interface Sender {
+  /** The program's name, as the person should see it. */
+  client?: string;
+  /** The ids of the sender's parent processes, oldest first. They tell apart agents that fell back to one session. */
+  ancestors?: number[];
+}
+
 export interface UploadFile {
   name: string;
   type: string;
@@ -1227,6 +1251,18 @@ export interface Fault {
   /** The action or the step that met it. */
   during?: string;
   stack: string[];
+}
+
+export interface SessionActivity {
+  session: string;
+  /** What the person sees the session called. */
+  label: string;
+  /** Its current tab, while it has one. */
+  tabId?: number;
+  /** That tab's title. It is not stored. */
+  title?: string;
+  /** Oldest first. */
+  deeds: Deed[];
 }
 
 export interface PresetOptions {
@@ -1372,6 +1408,16 @@ export interface Cookie extends CookieAttributes {
   /** Absent without Allow scripts. */
   value?: string;
   partitioned?: boolean;
+}
+
+export interface Deed {
+  /** When it began, in milliseconds since 1970. */
+  atMs: number;
+  action: ActionName;
+  /** The host and the path of the page. */
+  place?: string;
+  /** ok, or an error code. */
+  outcome: string;
 }
 
 export interface Zen {

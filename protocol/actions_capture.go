@@ -23,10 +23,10 @@ var captureActions = []*Action{
 	{
 		Name: "console", Summary: "Record and list console messages and uncaught errors.",
 		types: takes[ConsoleArgs, ConsoleResult](),
-		Scope: InTab, Unmasked: true,
+		Scope: InTab,
 	},
 	{
-		Name: "network", Summary: "Record and list requests. Credential headers are masked.",
+		Name: "network", Summary: "Record and list requests. Credentials are masked.",
 		types: takes[NetworkArgs, NetworkResult](), Rules: []Rule{when("cmd", "detail", "requestId")},
 		Scope: InTab, Unrecorded: withCmd("detail"),
 	},

@@ -139,7 +139,7 @@ type HandoffArgs struct {
 
 // HandoffResult is the result of handoff.
 type HandoffResult struct {
-	Status string `json:"status" enum:"done cancelled waiting" doc:"After waiting, call again. The tab is tab_busy until then."`
+	Status string `json:"status" enum:"done cancelled waiting" doc:"After waiting, call again with the same message. The tab is tab_busy until then."`
 	URL    string `json:"url,omitempty" doc:"Where the person left the tab."`
 }
 

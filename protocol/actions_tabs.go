@@ -12,7 +12,7 @@ var tabActions = []*Action{
 		Scope: InSession,
 	},
 	{
-		Name: "borrow_tab", Summary: "Borrow an open, non-private tab by its address.",
+		Name: "borrow_tab", Summary: "Borrow an open, non-private tab by its address, if the person agrees.",
 		types: takes[BorrowTabArgs, FoundTab](),
 		Scope: InSession,
 	},

@@ -27,6 +27,7 @@ const (
 	ErrAmbiguousSelector   Code = "ambiguous_selector"
 	ErrAmbiguousTab        Code = "ambiguous_tab"
 	ErrFileExists          Code = "file_exists"
+	ErrApprovalPending     Code = "approval_pending"
 	ErrRequestTooLarge     Code = "request_too_large"
 	ErrBusy                Code = "busy"
 	ErrUnsupported         Code = "unsupported"
@@ -70,7 +71,7 @@ var Codes = []CodeGroup{
 	{408, []Code{ErrCommandNotSent, ErrWaitTimeout}},
 	{409, []Code{
 		ErrSessionBrowser, ErrTabBusy, ErrStaleRef, ErrDialogOpen, ErrAmbiguousSelector,
-		ErrAmbiguousTab, ErrFileExists,
+		ErrAmbiguousTab, ErrFileExists, ErrApprovalPending,
 	}},
 	{413, []Code{ErrRequestTooLarge}},
 	{429, []Code{ErrBusy}},

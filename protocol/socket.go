@@ -20,7 +20,8 @@ type CommandMessage struct {
 	Orphaned  bool            `json:"orphaned,omitempty" doc:"The session is closed because its process is gone, not at its request."`
 	Opens     bool            `json:"opens,omitempty" doc:"The session's first command. Any earlier session of its name has ended."`
 	Oversees  bool            `json:"oversees,omitempty" doc:"The daemon asks for a listing of its own, so the session hears nothing of the answer."`
-	Files     []UploadFile    `json:"files,omitempty" doc:"The contents of an upload's files."`
+	Sender
+	Files []UploadFile `json:"files,omitempty" doc:"The contents of an upload's files."`
 }
 
 // UploadFile carries one file of an upload.
@@ -40,6 +41,12 @@ type CDPMessage struct {
 	TabID   int    `json:"tabId,omitempty"`
 }
 
+// ActivityMessage asks an extension for its record of what sessions did. A ReplyMessage with an Activity answers it.
+type ActivityMessage struct {
+	Type string `json:"type" enum:"activity"`
+	ID   string `json:"id"`
+}
+
 // CancelMessage says that nobody waits for a command any longer.
 type CancelMessage struct {
 	Type string `json:"type" enum:"cancel"`
@@ -50,7 +57,7 @@ type CancelMessage struct {
 type ReplyMessage struct {
 	Type   string          `json:"type" enum:"reply"`
 	ID     string          `json:"id"`
-	Result json.RawMessage `json:"result,omitempty" ts:"Actions[ActionName][\"result\"]"`
+	Result json.RawMessage `json:"result,omitempty" ts:"Actions[ActionName][\"result\"] | Activity"`
 	Error  *Error          `json:"error,omitempty"`
 	Trace  *Trace          `json:"trace,omitempty"`
 }
@@ -93,4 +100,5 @@ type ManagedSettings struct {
 	AllowScripts bool     `json:"allowScripts"`
 	AllowRawCDP  bool     `json:"allowRawCDP"`
 	AllowedSites []string `json:"allowedSites"`
+	Headless     bool     `json:"headless,omitempty"`
 }

@@ -74,6 +74,8 @@ type Status struct {
 	Paired bool `json:"paired"`
 	// Mismatched lists the extensions that cannot connect because of their protocol.
 	Mismatched []Mismatch `json:"mismatched,omitempty"`
+	// Paused lists the browsers in which the person has paused omw.
+	Paused []BrowserName `json:"paused,omitempty"`
 }
 
 // BrowserStatus describes one connected browser.

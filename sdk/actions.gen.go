@@ -19,7 +19,7 @@ func (s Session) FindTab(ctx context.Context, args protocol.FindTabArgs) (protoc
 	return Call[protocol.FoundTab](ctx, s, "find_tab", args)
 }
 
-// BorrowTab runs borrow_tab. Borrow an open, non-private tab by its address.
+// BorrowTab runs borrow_tab. Borrow an open, non-private tab by its address, if the person agrees.
 func (s Session) BorrowTab(ctx context.Context, args protocol.BorrowTabArgs) (protocol.FoundTab, error) {
 	return Call[protocol.FoundTab](ctx, s, "borrow_tab", args)
 }
@@ -234,7 +234,7 @@ func (s Session) Console(ctx context.Context, args protocol.ConsoleArgs) (protoc
 	return Call[protocol.ConsoleResult](ctx, s, "console", args)
 }
 
-// Network runs network. Record and list requests. Credential headers are masked.
+// Network runs network. Record and list requests. Credentials are masked.
 func (s Session) Network(ctx context.Context, args protocol.NetworkArgs) (protocol.NetworkResult, error) {
 	return Call[protocol.NetworkResult](ctx, s, "network", args)
 }

@@ -23,6 +23,11 @@ func (c *Client) Sessions(ctx context.Context) ([]protocol.SessionStatus, error)
 	return fetch[[]protocol.SessionStatus](ctx, c, http.MethodGet, "/sessions", nil)
 }
 
+// Activity returns each connected browser's record of what sessions did.
+func (c *Client) Activity(ctx context.Context) ([]protocol.Activity, error) {
+	return fetch[[]protocol.Activity](ctx, c, http.MethodGet, "/activity", nil)
+}
+
 // Shutdown stops the daemon and its managed browsers.
 func (c *Client) Shutdown(ctx context.Context) error {
 	_, err := c.Do(ctx, http.MethodPost, "/shutdown", nil)

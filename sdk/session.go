@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/omw-dev/omw/protocol"
@@ -22,6 +23,8 @@ type Session struct {
 	Allow []string
 	// Timeout limits each command, as does the context's deadline. With neither, the limit is 30 seconds.
 	Timeout time.Duration
+	// Sender names the program to the person, in the extension's questions and its record.
+	Sender protocol.Sender
 }
 
 // Session returns a session with default settings.
@@ -35,7 +38,7 @@ func (s Session) Send(ctx context.Context, action string, args any) (protocol.Re
 	if err != nil {
 		return response, err
 	}
-	reply, err := s.Client.Do(ctx, http.MethodPost, "/command", protocol.Request{
+	reply, err := s.Client.Do(ctx, http.MethodPost, commandPath(s.Sender), protocol.Request{
 		Session: s.Name, Action: action, Args: encoded, Browser: s.Browser, Allow: s.Allow,
 		TimeoutMs: int((s.timeout(ctx) + time.Millisecond - 1).Milliseconds()),
 	})
@@ -43,6 +46,10 @@ func (s Session) Send(ctx context.Context, action string, args any) (protocol.Re
 		err = decodeErr
 	}
 	return response, err
+}
+
+func commandPath(sender protocol.Sender) string {
+	return (&url.URL{Path: "/command", RawQuery: sender.Query().Encode()}).String()
 }
 
 // timeout ends a little before the context does, so that the daemon's account of what happened still arrives.

@@ -38,6 +38,7 @@ func (s *server) act(ctx context.Context, t *tool, args protocol.Args) reply {
 		return failed(err)
 	}
 	session := s.Session
+	session.Sender.Client, _ = s.client.Load().(string)
 	session.Timeout = patience - replyTime
 	if asked.TimeoutMs > 0 {
 		session.Timeout = time.Duration(asked.TimeoutMs) * time.Millisecond

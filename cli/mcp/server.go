@@ -47,6 +47,8 @@ type server struct {
 	rests    rests
 	// lastDocument is the latest address in a result, without its fragment.
 	lastDocument atomic.Value
+	// client is the name that the client gave itself.
+	client atomic.Value
 
 	mu     sync.Mutex
 	listed map[*tool]bool
@@ -117,6 +119,9 @@ func (s *server) findTool(next mcp.MethodHandler) mcp.MethodHandler {
 func (s *server) handler(t *tool) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		defer reportProgress(ctx, request)()
+		if client := request.ClientInfo(); client != nil {
+			s.client.Store(cmp.Or(client.Title, client.Name))
+		}
 		var args protocol.Args
 		if raw := request.Params.Arguments; len(raw) > 0 && json.Unmarshal(raw, &args) != nil {
 			return s.finish(failed(protocol.Errorf(protocol.ErrInvalidArgs, "the arguments must be a JSON object"))), nil

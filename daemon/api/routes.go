@@ -44,6 +44,7 @@ func (s *Server) Handler() http.Handler {
 	mux.Handle("GET /status", route(s.status))
 	mux.Handle("GET /diagnosis", route(s.diagnosis))
 	mux.Handle("GET /sessions", route(s.listSessions))
+	mux.Handle("GET /activity", route(s.activity))
 	mux.Handle("GET /history", route(s.history))
 	mux.HandleFunc("GET /attend", s.attend)
 	mux.Handle("POST /shutdown", route(s.shutdown))
@@ -110,6 +111,12 @@ func (s *Server) extension(w http.ResponseWriter, r *http.Request) {
 		fail(w, err)
 		return
 	}
+	if query.Has("paused") {
+		s.Person.Mark()
+		s.Hub.NotePaused(name)
+		w.WriteHeader(http.StatusNoContent)
+		return
+	}
 	info := link.Info{Name: name, Version: query.Get("version"), Managed: query.Get("managed") == "1"}
 	if spoken, _ := strconv.Atoi(query.Get("protocol")); spoken != protocol.Number {
 		if !info.Managed {
@@ -125,6 +132,10 @@ func (s *Server) extension(w http.ResponseWriter, r *http.Request) {
 		if err == nil && !info.Managed {
 			s.Person.Mark()
 		}
+		// The person has renamed the browser, and its sessions go with it.
+		if former, nameErr := protocol.NewBrowserName(name.Family(), query.Get("formerly")); err == nil && nameErr == nil && query.Has("formerly") && s.Hub.IsFree(r.Context(), former) {
+			s.Bindings.Move(former, name)
+		}
 		return socket, err
 	})
 	if !free {
@@ -139,7 +150,7 @@ func (s *Server) command(w http.ResponseWriter, r *http.Request) {
 		fail(w, err)
 		return
 	}
-	response, status := s.Dispatcher.Run(r.Context(), request), http.StatusOK
+	response, status := s.Dispatcher.Run(r.Context(), request, protocol.SenderOf(r.URL.Query())), http.StatusOK
 	if response.Error != nil {
 		status = response.Error.Code.Status()
 	}
@@ -149,7 +160,7 @@ func (s *Server) command(w http.ResponseWriter, r *http.Request) {
 func (s *Server) status(http.ResponseWriter, *http.Request) (any, error) {
 	status := protocol.Status{
 		Version: protocol.Version, Protocol: protocol.Number, PID: os.Getpid(),
-		Browsers: []protocol.BrowserStatus{}, Paired: s.Person.Paired(), Mismatched: s.Hub.Mismatches(),
+		Browsers: []protocol.BrowserStatus{}, Paired: s.Person.Paired(), Mismatched: s.Hub.Mismatches(), Paused: s.Hub.Paused(),
 	}
 	for _, conn := range s.Hub.List() {
 		status.Browsers = append(status.Browsers, protocol.BrowserStatus{

@@ -50,3 +50,14 @@ func (s *Server) listSessions(_ http.ResponseWriter, r *http.Request) (any, erro
 	asking.Wait()
 	return listed, nil
 }
+
+func (s *Server) activity(_ http.ResponseWriter, r *http.Request) (any, error) {
+	conns := s.Hub.List()
+	records := make([]protocol.Activity, len(conns))
+	var asking sync.WaitGroup
+	for i, conn := range conns {
+		asking.Go(func() { records[i] = s.Dispatcher.Activity(r.Context(), conn) })
+	}
+	asking.Wait()
+	return records, nil
+}

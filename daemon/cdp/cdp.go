@@ -188,7 +188,7 @@ func (s *Service) browserOf(ctx context.Context, query Query) (*link.Conn, error
 	if s.Dispatcher.Bindings.Browser(query.Session) == "" {
 		request.Browser = cmp.Or(query.Browser, string(protocol.Chrome))
 	}
-	response := s.Dispatcher.Run(ctx, request)
+	response := s.Dispatcher.Run(ctx, request, protocol.Sender{Client: "CDP client"})
 	if response.Error != nil {
 		return nil, response.Error
 	}

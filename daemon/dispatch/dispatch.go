@@ -38,6 +38,7 @@ type job struct {
 	*Dispatcher
 	id      string
 	request protocol.Request
+	sender  protocol.Sender
 	// requested is the browser that the request names, and browser the one it was routed to.
 	requested, browser protocol.BrowserName
 	turn               *sessions.Turn
@@ -49,11 +50,11 @@ type job struct {
 func NewID() string { return rand.Text()[:12] }
 
 // Run checks and performs a request. It returns by the request's deadline.
-func (d *Dispatcher) Run(ctx context.Context, request protocol.Request) protocol.Response {
+func (d *Dispatcher) Run(ctx context.Context, request protocol.Request, sender protocol.Sender) protocol.Response {
 	timeout := cmp.Or(time.Duration(request.TimeoutMs)*time.Millisecond, protocol.DefaultTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the deadline of %d ms passed", timeout.Milliseconds()))
 	defer cancel()
-	j := &job{Dispatcher: d, id: NewID(), request: request}
+	j := &job{Dispatcher: d, id: NewID(), request: request, sender: sender}
 	result, err := j.run(ctx)
 	if err != nil {
 		return protocol.Response{ID: j.id, Browser: string(j.browser), Error: protocol.AsError(err)}
@@ -192,7 +193,7 @@ func (j *job) send(ctx context.Context, conn *link.Conn, call protocol.Call, com
 	if err != nil {
 		return nil, err
 	}
-	command.Session, command.Allow, command.Orphaned = j.request.Session, j.request.Allow, j.orphaned
+	command.Session, command.Allow, command.Orphaned, command.Sender = j.request.Session, j.request.Allow, j.orphaned, j.sender
 	command.Action, command.Args, command.Urgent = call.Action.Name, args, call.Action.Overtakes
 	if j.turn != nil {
 		j.turn.EndIfOvertaken()

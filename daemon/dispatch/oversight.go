@@ -45,3 +45,18 @@ func (d *Dispatcher) Tabs(ctx context.Context, conn *link.Conn, session string) 
 	err = json.Unmarshal(result, &listed)
 	return listed.Tabs, err
 }
+
+// Activity fetches a browser's record of what sessions did.
+func (d *Dispatcher) Activity(ctx context.Context, conn *link.Conn) protocol.Activity {
+	ctx, cancel := context.WithTimeout(ctx, oversightTimeout)
+	defer cancel()
+	activity := protocol.Activity{Browser: string(conn.Name), Sessions: []protocol.SessionActivity{}}
+	result, err := conn.AskActivity(ctx, NewID())
+	if err == nil {
+		err = json.Unmarshal(result, &activity)
+	}
+	if err != nil {
+		activity.Error = protocol.AsError(err)
+	}
+	return activity
+}

@@ -36,16 +36,26 @@ func (j *job) connect(ctx context.Context) (*link.Conn, error) {
 	}
 }
 
-// explainOffline names the cause if the job's browser is there, but speaks another protocol.
+// explainOffline names the cause if the job's browser is there, but is paused or speaks another protocol.
 func (j *job) explainOffline(err error) error {
 	for _, mismatch := range j.Hub.Mismatches() {
-		asked := j.requested == "" || j.requested == mismatch.Name || j.requested == protocol.BrowserName(mismatch.Name.Family())
-		if j.browser == mismatch.Name || j.browser == "" && asked {
+		if j.isFor(mismatch.Name) {
 			cause, remedy := mismatch.Explain(protocol.Version, protocol.Number)
 			return protocol.Errorf(protocol.ErrBrowserOffline, "%s", cause).WithHint("%s", remedy)
 		}
 	}
+	for _, name := range j.Hub.Paused() {
+		if j.isFor(name) {
+			return protocol.Errorf(protocol.ErrBrowserOffline, "the person has paused omw in %s", name).
+				WithHint("tell them; only they can resume it, in its toolbar popup")
+		}
+	}
 	return err
+}
+
+func (j *job) isFor(name protocol.BrowserName) bool {
+	asked := j.requested == "" || j.requested == name || j.requested == protocol.BrowserName(name.Family())
+	return j.browser == name || j.browser == "" && asked
 }
 
 func (j *job) route() (*link.Conn, error) {

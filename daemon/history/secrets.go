@@ -19,7 +19,7 @@ const mask = "•••"
 const shortestScrubbed = 6
 
 // urlCredential matches a user and password, or a parameter whose name suggests a credential.
-var urlCredential = protocol.Pattern(`(?i)^(\s*(?:https?:/*|[a-z]+://|//))[^/?#]+(@)|([?&#]([\w-]*(?:token|password|passwd|secret|signature|jwt|api_?key)|key|sig|auth|otp|code)=)[^&#]+`)
+var urlCredential = protocol.Pattern(`(?i)^(\s*(?:https?:/*|[a-z]+://|//))[^/?#]+(@)|([?&#](` + protocol.CredentialName + `|` + protocol.PossibleCredentialName + `)=)[^&#]+`)
 
 // withPlaceholders makes a step of an action, with its refs, secrets and file paths replaced.
 func (l *log) withPlaceholders(done Done) recording.Step {

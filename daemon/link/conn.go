@@ -108,6 +108,12 @@ func (c *Conn) AskCDP(ctx context.Context, message protocol.CDPMessage) (json.Ra
 	return c.roundTrip(ctx, Command{CommandMessage: protocol.CommandMessage{ID: message.ID, Action: "the CDP request"}}, message)
 }
 
+// AskActivity is Do for the browser's record of what sessions did.
+func (c *Conn) AskActivity(ctx context.Context, id string) (json.RawMessage, error) {
+	command := Command{CommandMessage: protocol.CommandMessage{ID: id, Action: "the request for the record"}, Urgent: true}
+	return c.roundTrip(ctx, command, protocol.ActivityMessage{Type: "activity", ID: id})
+}
+
 func (c *Conn) roundTrip(ctx context.Context, command Command, message any) (json.RawMessage, error) {
 	frame, err := protocol.Marshal(message)
 	if err != nil {

@@ -27,6 +27,7 @@ type Hub struct {
 	conns      map[protocol.BrowserName]*Conn
 	dropped    map[protocol.BrowserName]time.Time
 	mismatched map[protocol.BrowserName]sighting
+	paused     map[protocol.BrowserName]time.Time
 	changed    chan struct{}
 }
 
@@ -36,6 +37,7 @@ func NewHub() *Hub {
 		conns:      map[protocol.BrowserName]*Conn{},
 		dropped:    map[protocol.BrowserName]time.Time{},
 		mismatched: map[protocol.BrowserName]sighting{},
+		paused:     map[protocol.BrowserName]time.Time{},
 		changed:    make(chan struct{}),
 	}
 }
@@ -60,15 +62,8 @@ func (h *Hub) Serve(ctx context.Context, info Info, accept func() (*websocket.Co
 func (h *Hub) admit(ctx context.Context, info Info, accept func() (*websocket.Conn, error)) (conn *Conn, free bool) {
 	h.admission.Lock()
 	defer h.admission.Unlock()
-	if old := h.Get(info.Name); old != nil {
-		// A background that was killed may leave its socket open for a while.
-		probing, done := context.WithTimeout(ctx, probeTimeout)
-		defer done()
-		if old.socket.Ping(probing) == nil {
-			return nil, false
-		}
-		old.socket.CloseNow()
-		<-old.closed
+	if !h.IsFree(ctx, info.Name) {
+		return nil, false
 	}
 	socket, err := accept()
 	if err != nil {
@@ -79,8 +74,26 @@ func (h *Hub) admit(ctx context.Context, info Info, accept func() (*websocket.Co
 		h.conns[info.Name] = conn
 		delete(h.dropped, info.Name)
 		delete(h.mismatched, info.Name)
+		delete(h.paused, info.Name)
 	})
 	return conn, true
+}
+
+// IsFree says whether no live connection has the name. It ends a dead one.
+func (h *Hub) IsFree(ctx context.Context, name protocol.BrowserName) bool {
+	old := h.Get(name)
+	if old == nil {
+		return true
+	}
+	// A background that was killed may leave its socket open for a while.
+	probing, done := context.WithTimeout(ctx, probeTimeout)
+	defer done()
+	if old.socket.Ping(probing) == nil {
+		return false
+	}
+	old.socket.CloseNow()
+	<-old.closed
+	return true
 }
 
 func (h *Hub) update(change func()) {

@@ -175,7 +175,7 @@ func (b *Browsers) options(in *instance) (launcher.Options, error) {
 			return launcher.Options{}, err
 		}
 	}
-	settings.Token, settings.Profile = b.token, in.name.Profile()
+	settings.Token, settings.Profile, settings.Headless = b.token, in.name.Profile(), request.Headless
 	options.Settings = &settings
 	return options, nil
 }

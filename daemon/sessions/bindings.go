@@ -108,6 +108,18 @@ func (b *Bindings) Unbind(session string) {
 	}
 }
 
+// Move ties a browser's sessions to its new name.
+func (b *Bindings) Move(from, to protocol.BrowserName) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, session := range b.sessions(from) {
+		b.bound[session] = to
+	}
+	if err := home.WriteJSON(b.path, b.bound); err != nil {
+		log.Printf("cannot store that %s is now %s: %v", from, to, err)
+	}
+}
+
 // BoundElsewhere is the error of a command that names another browser than its session's.
 func BoundElsewhere(session string, browser protocol.BrowserName) error {
 	return protocol.Errorf(protocol.ErrSessionBrowser, "session %s is bound to %s", session, browser).

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"testing"
 )
 
 // startDisplay starts an X server with a window manager, without which no window is ever active.
@@ -40,4 +41,14 @@ func startUntilLine(program string, args ...string) (line string, stop func(), e
 		return "", nil, fmt.Errorf("%s did not start: %w", program, err)
 	}
 	return strings.TrimSpace(line), stop, nil
+}
+
+// TypeOnKeyboard sends keys through the X server, so that they go to whatever has the focus. It returns at once.
+func TypeOnKeyboard(t *testing.T, text string) (done <-chan error) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), "xdotool", "type", "--delay", "30", text)
+	Must(t, cmd.Start())
+	ended := make(chan error, 1)
+	go func() { ended <- cmd.Wait() }()
+	return ended
 }

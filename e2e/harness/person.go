@@ -4,8 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/omw-dev/omw/daemon/launcher"
@@ -22,6 +24,7 @@ const (
 	SetupProblem      = "#problem"
 	SetupAllowScripts = "#allow-scripts"
 	SetupShowActivity = "#show-activity"
+	SetupAllSites     = "#all-sites"
 	SetupPause        = "#pause"
 )
 
@@ -66,10 +69,15 @@ func (p *Person) StartBrowser() {
 	browser, err := launcher.Launch(ctx, p.options)
 	Must(p.t, err)
 	p.t.Cleanup(browser.Close)
-	p.Browser, p.remote = browser, cdp{browser}
+	p.Browser, p.remote = browser, Using(p.t, browser).remote
+}
+
+// Using is the person at a browser that a test has started in a way of its own. They have no Setup.
+func Using(t *testing.T, browser *launcher.Browser) *Person {
 	if Firefox {
-		p.remote = bidi{browser}
+		return &Person{t: t, Browser: browser, remote: bidi{browser}}
 	}
+	return &Person{t: t, Browser: browser, remote: cdp{browser}}
 }
 
 // In is the same person, reporting to a subtest.
@@ -89,13 +97,14 @@ func (p *Person) EnterCode(code string) {
 	p.Setup.Click(SetupPair)
 }
 
-// Pair pairs the browser, for a test that is about something else.
+// Pair pairs the browser and allows all sites, for a test that is about something else.
 func (p *Person) Pair() {
 	p.t.Helper()
 	pairing, err := Client.NewPairing(p.t.Context())
 	Must(p.t, err)
 	p.EnterCode(pairing.Code)
 	p.AwaitConnection()
+	p.Switch(SetupAllSites, "allSites", true)
 }
 
 // AwaitConnection waits until the daemon lists the browser.
@@ -155,6 +164,19 @@ func (p *Person) OpenTab(url string) int {
 func (p *Person) KillBackground() {
 	p.t.Helper()
 	Must(p.t, p.remote.killBackground())
+}
+
+// RestartBackground is KillBackground, and returns once the next background has connected.
+func (p *Person) RestartBackground() {
+	p.t.Helper()
+	connections := func() int {
+		log, err := os.ReadFile(Home.Path("daemon.log"))
+		Must(p.t, err)
+		return strings.Count(string(log), string(Family)+" connected")
+	}
+	before := connections()
+	p.KillBackground()
+	Until(p.t, "the next background has connected", func() bool { return connections() > before })
 }
 
 // View finds the open page of a URL.
@@ -219,6 +241,13 @@ func (v View) Click(css string) {
 	Must(v.t, v.click(css))
 }
 
+// ClickAt clicks at a distance from the bottom right corner, for what no selector reaches.
+func (v View) ClickAt(dx, dy int) {
+	v.t.Helper()
+	size := As[[2]int](v.Eval("[innerWidth, innerHeight]"))
+	Must(v.t, v.remote.click(v.id, size[0]+dx, size[1]+dy))
+}
+
 // ClickToClose is Click for a button that closes its page, which may be gone before the browser confirms the click.
 func (v View) ClickToClose(css string) {
 	v.t.Helper()
@@ -230,7 +259,7 @@ func (v View) ClickToClose(css string) {
 func (v View) click(css string) error {
 	v.t.Helper()
 	Must(v.t, v.remote.activate(v.id))
-	v.Await("(e => e?.checkVisibility())(" + element(css) + ")")
+	v.Await("(e => e?.checkVisibility() && !e.disabled)(" + element(css) + ")")
 	if !Firefox {
 		// Chrome drops presses until a page's first frame is drawn, and a picture waits for that.
 		_, err := v.remote.capture(v.id)
@@ -248,7 +277,7 @@ func (v View) click(css string) error {
 func (v View) Type(css, text string) {
 	v.t.Helper()
 	v.Click(css)
-	v.Eval(element(css) + ".select()")
+	v.Eval(element(css) + ".select?.()")
 	if text == "" {
 		v.Eval(`document.execCommand("delete")`)
 		return

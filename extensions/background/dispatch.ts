@@ -1,18 +1,30 @@
 // Runs one command and answers it exactly once, by its deadline.
 
-import { type ActionName, type CommandMessage, catalog, type OnTab, type ReplyMessage } from "../protocol.gen.ts";
+import {
+  type ActionName,
+  type Actions,
+  type CommandMessage,
+  catalog,
+  type OnTab,
+  type ReplyMessage,
+  type WireError,
+} from "../protocol.gen.ts";
 import { Failure, hasCode, toWire } from "../shared/failure.ts";
 import { logFault } from "../shared/faults.ts";
 import { intersect, parseSites } from "../shared/sites.ts";
 import { handlers } from "./actions/all.ts";
+import { withApproval } from "./command/approval.ts";
 import { Command, type Handler } from "./command/command.ts";
 import { Tracer } from "./command/replay-trace.ts";
 import type { Send } from "./connection/link.ts";
+import { masked } from "./masking.ts";
 import { showAction, showAll } from "./person/activity.ts";
+import { noteDeed } from "./person/record.ts";
+import { noteCall, requireSamePlace } from "./sessions/callers.ts";
 import { rulesInForce, saved } from "./sessions/persistence.ts";
-import { sessionNamed, stoppedByPerson } from "./sessions/registry.ts";
+import { sessionNamed } from "./sessions/registry.ts";
 import { changeSettings, settings } from "./storage/settings.ts";
-import type { Session } from "./tab/session.ts";
+import { Unapproved } from "./tab/access.ts";
 
 const RESULT_LIMIT = 32 << 20;
 
@@ -25,6 +37,8 @@ export async function runCommand(message: CommandMessage, send: Send, cancelled:
   const giveUp = (): void => overdue.reject(command.overdue);
   const timer = setTimeout(giveUp, command.deadline.left);
   cancelled.addEventListener("abort", giveUp);
+  const atMs = Date.now();
+  const startedAt = session.tabs.get((message.args as OnTab).tabId ?? session.state.currentTabId ?? -1)?.url;
   let reply: ReplyMessage;
   try {
     const result = await Promise.race([perform(message, command, tracer), overdue.promise]);
@@ -38,32 +52,40 @@ export async function runCommand(message: CommandMessage, send: Send, cancelled:
     reply = {
       type: "reply",
       id,
-      error: { ...toWire(error), dispatched: reportsDispatch ? command.dispatched : undefined },
+      error: { ...wireError(error, command), dispatched: reportsDispatch ? command.dispatched : undefined },
     };
   }
   clearTimeout(timer);
   tracer.end();
   send({
-    ...(catalog[action].unmasked ? reply : masked(reply, session)),
+    ...(catalog[action].unmasked ? reply : masked(reply, session.masker)),
     trace: reply.error ? undefined : tracer.result(),
   });
   command.finish();
+  if (message.ancestors) noteCall(session, message.ancestors);
+  if (!message.oversees)
+    noteDeed(session, { atMs, action, outcome: reply.error?.code ?? "ok" }, command.destination ?? startedAt);
 }
 
 async function perform(
-  { action, args, allow }: CommandMessage,
+  { action, args, allow, client, ancestors }: CommandMessage,
   command: Command,
   tracer: Tracer,
-): Promise<ReplyMessage["result"]> {
+): Promise<Actions[ActionName]["result"]> {
   const { scope, needsScripts, defaults } = catalog[action];
   const { state, stopped } = command.session;
-  if (stopped && !command.orphaned) throw stoppedByPerson();
+  if (client && client !== state.client) command.session.update({ client });
+  command.requireRunning();
+  if (ancestors) requireSamePlace(command.session, ancestors);
+  // A session that has gone on to other work is no longer waiting for that answer.
+  if (state.handoff && state.handoff.status !== "waiting" && scope !== "session")
+    command.session.update({ handoff: undefined });
   if (stopped) await changeSettings({ stopped: settings.stopped.filter((name) => name !== state.name) });
   if (!settings.hasWorked) void changeSettings({ hasWorked: true }).then(showAll);
   const narrowed = intersect(state.narrowed, parseSites(allow));
   if (JSON.stringify(narrowed) !== JSON.stringify(state.narrowed)) command.session.update({ narrowed });
   // Rules that the browser refused are tried again here, so that no page is worked in without them.
-  if (scope !== "session" && command.session.sites) await rulesInForce();
+  if (scope !== "session" && command.session.access.isLimited) await rulesInForce();
   if (needsScripts) command.requireScripts(action);
   const tab =
     scope === "session" ? undefined : command.session.tabs.get((args as OnTab).tabId ?? state.currentTabId ?? -1);
@@ -72,7 +94,11 @@ async function perform(
     command.finished.addEventListener("abort", () => showAction(tab, undefined));
     await tracer.follow(tab).catch(logFault);
   }
-  const result = await (handlers[action] as Handler<ActionName>)({ ...defaults, ...args }, command);
+  const result = await withApproval(
+    command,
+    () => (handlers[action] as Handler<ActionName>)({ ...defaults, ...args }, command),
+    () => !command.dispatched,
+  );
   await saved(command.session);
   const missed = catalog[action].tellsChanges ? tab?.takeMissed() : undefined;
   if (!missed?.length) return result;
@@ -80,9 +106,9 @@ async function perform(
   return { ...result, changes: [...missed, ...(changes ? [changes] : [])].join("\n") };
 }
 
-function masked(reply: ReplyMessage, { masker }: Session): ReplyMessage {
-  if (masker.isEmpty) return reply;
-  const mask = (key: string, value: unknown): unknown =>
-    typeof value === "string" && !["id", "type", "code", "path"].includes(key) ? masker.mask(value) : value;
-  return JSON.parse(JSON.stringify(reply), mask);
+/** `approval_pending` promises that nothing happened. */
+function wireError(error: unknown, { dispatched }: Command): WireError {
+  if (!(error instanceof Unapproved && dispatched)) return toWire(error);
+  const message = `the action began, and stopped at ${error.site}, which the person has not granted`;
+  return { code: "domain_blocked", message, hint: "look at the page; using that site asks the person" };
 }

@@ -1,42 +1,63 @@
 // The background's side of the extension's own pages. Only they may pair the browser or change a setting.
 
+import type { Activity } from "../protocol.gen.ts";
 import { Failure, messageOf } from "../shared/failure.ts";
 import { logFault } from "../shared/faults.ts";
 import { parseSite, spellSite } from "../shared/sites.ts";
-import { releaseTab } from "./command/tab-strip.ts";
 import { probe, redeem } from "./connection/http.ts";
 import type { Link, LinkState, Mismatch } from "./connection/link.ts";
-import { actionIn, activityChanged, showAll } from "./person/activity.ts";
-import { endHandoff } from "./person/handoffs.ts";
-import { rulesInForce, saved } from "./sessions/persistence.ts";
-import { allSessions, heldTabs, sessionNamed, stoppedByPerson } from "./sessions/registry.ts";
+import { applyAccess, offer, revoke, stop } from "./decisions.ts";
+import { actionIn, activityChanged } from "./person/activity.ts";
+import { answerHandoff } from "./person/handoffs.ts";
+import { offeredTabs } from "./person/lending.ts";
+import { type Answer, answerQuestion } from "./person/questions.ts";
+import { clearRecord, readRecord } from "./person/record.ts";
+import { goToTab } from "./person/windows.ts";
+import { rulesInForce } from "./sessions/persistence.ts";
+import { allSessions, heldTabs, knownSession } from "./sessions/registry.ts";
 import { changeSettings, type Settings, settings } from "./storage/settings.ts";
 import { driver } from "./tab/driver.ts";
 import { reviewClients } from "./tab/raw-cdp.ts";
+import { type Question, Session } from "./tab/session.ts";
 
-export type Choices = Omit<Settings, "token" | "stopped" | "hasWorked">;
+export type Choices = Omit<Settings, "token" | "stopped" | "hasWorked" | "connectedAs" | "headless">;
 
 export type PanelRequest =
   | { pair: string }
   | { change: Partial<Choices> }
   | { stop: string }
   | { resume: string }
+  | { question: string; answer: Answer }
+  /** Forgets an answer about a site: a stored one, or that of one session. */
+  | { revoke: string; session?: string }
+  | { offer: number; offered: boolean }
+  | { showTab: number }
+  | { record: "read" | "clear" }
   | { handoff: string; status: "done" | "cancelled" }
   /** Looks for the daemon, and for a native host that could pair the browser. */
   | { look: true };
 
 export interface SessionView {
   name: string;
+  label: string;
   tabIds: number[];
+  currentTabId?: number;
   workingIn: number[];
+  stopped: boolean;
   /** What it is asking the person to do. */
-  handoff?: string;
+  handoff?: { id: string; message: string };
+  questions: Question[];
+  grantedSites: string[];
 }
 
 export interface PanelView {
   link: LinkState;
   mismatch?: Mismatch;
   daemonSeen: boolean;
+  paired: boolean;
+  offeredTabs: number[];
+  /** Answers a page's own request for it. */
+  record?: Activity;
   settings: Omit<Settings, "token">;
   offersRawCDP: boolean;
   scriptsGranted: boolean;
@@ -80,21 +101,20 @@ export class Panel {
   }
 
   private view(): PanelView {
-    const { token: _, ...shown } = settings;
-    const sessions = allSessions()
-      .filter(({ tabs }) => tabs.size)
-      .map(({ state: { name, handoff }, tabs }) => ({
-        name,
-        tabIds: [...tabs.keys()],
-        workingIn: [...tabs.values()].filter(actionIn).map((tab) => tab.id),
-        handoff: handoff?.status === "waiting" ? handoff.message : undefined,
-      }));
+    const { token, ...shown } = settings;
+    const known = allSessions();
+    const unheard = settings.stopped
+      .filter((name) => !knownSession(name))
+      .map((name) => new Session({ name, identity: "" }));
+    const sessions = [...known, ...unheard].map(viewOf);
     const { state: link } = this.link;
     const daemonSeen = this.daemonSeen || link === "connected";
     return {
       link,
       mismatch: link === "mismatch" ? this.link.mismatch : undefined,
       daemonSeen,
+      paired: token !== "" && link !== "refused",
+      offeredTabs: offeredTabs(),
       settings: shown,
       offersRawCDP: driver.offersRawCDP,
       scriptsGranted: driver.grantsScripts(),
@@ -111,8 +131,9 @@ export class Panel {
         return ["problem_other", messageOf(error)];
       },
     );
+    const record = "record" in request ? await readRecord() : undefined;
     this.refresh();
-    if (this.pages.has(page) && !("look" in request)) page.postMessage({ ...this.view(), problem });
+    if (this.pages.has(page) && !("look" in request)) page.postMessage({ ...this.view(), problem, record });
   }
 
   private async carryOut(request: PanelRequest): Promise<void> {
@@ -121,7 +142,13 @@ export class Panel {
       if (this.link.state === "unpaired") await this.link.connect();
     } else if ("pair" in request) await this.pair(request.pair);
     else if ("change" in request) await this.change(request.change);
-    else if ("handoff" in request) await endHandoff(sessionNamed(request.handoff), request.status);
+    else if ("handoff" in request) await answerHandoff(request.handoff, request.status);
+    else if ("question" in request)
+      await answerQuestion(request.question, request.answer).finally(() => applyAccess(request.answer === "never"));
+    else if ("revoke" in request) await revoke(request.revoke, request.session);
+    else if ("offer" in request) await offer(request.offer, request.offered);
+    else if ("showTab" in request) await goToTab(request.showTab);
+    else if ("record" in request) await (request.record === "clear" && clearRecord());
     else if ("resume" in request)
       await changeSettings({ stopped: settings.stopped.filter((name) => name !== request.resume) });
     else await stop(request.stop);
@@ -146,20 +173,25 @@ export class Panel {
     const stored = changeSettings({ ...change, ...(allowedSites && { allowedSites: [...new Set(allowedSites)] }) });
     for (const session of allSessions()) reviewClients(session);
     await stored;
-    // A frame is checked against the sites when it is connected.
-    if (allowedSites) for (const tab of heldTabs()) tab.frames.recheck();
+    applyAccess(allowedSites !== undefined || change.allSites === false);
     if (change.defaultPreset) await Promise.all(heldTabs().map((tab) => tab.filter.configure()));
     await rulesInForce();
-    if ("paused" in change || "profile" in change) this.link.reconnect();
-    showAll();
+    if ("paused" in change) this.link.reconnect();
+    else if ("profile" in change) void this.link.reconnectWhenIdle();
   }
 }
 
-async function stop(name: string): Promise<void> {
-  const session = sessionNamed(name);
-  const stored = changeSettings({ stopped: [...new Set([...settings.stopped, name])] });
-  reviewClients(session);
-  await Promise.all([stored, ...[...session.tabs.values()].map((tab) => releaseTab(tab, stoppedByPerson()))]);
-  session.update({ currentTabId: undefined, handoff: undefined });
-  await saved(session);
+function viewOf({ state, tabs, label, stopped }: Session): SessionView {
+  const { name, handoff, currentTabId, questions = [], grantedSites = [] } = state;
+  return {
+    name,
+    label,
+    stopped,
+    currentTabId,
+    questions,
+    grantedSites,
+    tabIds: [...tabs.keys()],
+    workingIn: [...tabs.values()].filter(actionIn).map((tab) => tab.id),
+    handoff: handoff?.status === "waiting" ? handoff : undefined,
+  };
 }

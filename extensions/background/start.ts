@@ -8,6 +8,9 @@ import { Panel } from "./panel.ts";
 import { showLink, showTab, startActivity } from "./person/activity.ts";
 import { noteActiveTabs } from "./person/foreground.ts";
 import { endHandoff } from "./person/handoffs.ts";
+import { restoreLending } from "./person/lending.ts";
+import { showQuestions } from "./person/questions.ts";
+import { flush, readRecord } from "./person/record.ts";
 import { restoreSessions } from "./sessions/persistence.ts";
 import { tabHeld, tabLetGo } from "./sessions/registry.ts";
 import { acrossRestarts } from "./sessions/restarts.ts";
@@ -19,9 +22,9 @@ export function startBackground(driver: Driver): void {
   useDriver(driver);
   addEventListener("error", ({ error }) => logFault(error));
   addEventListener("unhandledrejection", ({ reason }) => logFault(reason));
-  const restored = keptUnlessFailed(() => loadSettings().then(restoreSessions));
+  const restored = keptUnlessFailed(() => loadSettings(driver.defaults).then(restoreLending).then(restoreSessions));
   const ready = keptUnlessFailed(() => restored().then(noteActiveTabs));
-  const link = new Link(driver, acrossRestarts(runCommand), () => showLink(link.state));
+  const link = new Link(driver, { run: acrossRestarts(runCommand), activity: readRecord }, () => showLink(link.state));
   faultLogged.listen((fault) => link.report(fault));
   new Panel(link, ready);
   showLink(link.state);
@@ -32,12 +35,14 @@ export function startBackground(driver: Driver): void {
     if (tab.isHandedOff) void endHandoff(tab.session, "cancelled");
   });
   listenToTabs(ready);
+  chrome.notifications.onClicked.addListener(showQuestions);
 
   // A suspended background is started again for these, and then finds the daemon.
   const connect = (): Promise<void> => ready().then(() => link.connect());
   // Only here is a stopped daemon started: later, it was stopped on purpose.
   chrome.runtime.onStartup.addListener(() =>
     ready()
+      .then(flush)
       .then(() => link.callHost())
       .then(connect),
   );

@@ -1,13 +1,16 @@
 // Routes the browser's events to the tabs that sessions hold.
 
-import { adoptPopup } from "./command/popups.ts";
+import { logFault } from "../shared/faults.ts";
+import { adoptPopup, letThrough, openFromLink } from "./command/popups.ts";
 import { forgetTab, showTab } from "./person/activity.ts";
 import { noteActivation } from "./person/foreground.ts";
 import { cancelHandoffIn } from "./person/handoffs.ts";
+import { unmarkTab } from "./person/lending.ts";
+import { forgetQuestionsOn } from "./person/questions.ts";
 import { heldTab, heldTabs, letGo } from "./sessions/registry.ts";
 import type { ActionEvents } from "./tab/action-events.ts";
 import { MAIN_FRAME } from "./tab/engine-port.ts";
-import type { Tab } from "./tab/tab.ts";
+import { newTabWanted, type Tab } from "./tab/tab.ts";
 
 interface Navigated {
   tabId: number;
@@ -71,9 +74,19 @@ export function listenToTabs(ready: () => Promise<void>): void {
   );
   events.onHistoryStateUpdated.addListener(onSameDocument);
   events.onReferenceFragmentUpdated.addListener(onSameDocument);
-  events.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) =>
-    ready().then(() => adoptPopup(sourceTabId, tabId, url)),
-  );
+  const adoptions = new Map<number, Promise<void>>();
+  events.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
+    const adoption = ready().then(() => adoptPopup(sourceTabId, tabId, url));
+    adoptions.set(
+      tabId,
+      adoption.finally(() => adoptions.delete(tabId)),
+    );
+  });
+  events.onErrorOccurred.addListener(async ({ tabId, frameId, url }) => {
+    await adoptions.get(tabId);
+    if (frameId === MAIN_FRAME && !heldTab(tabId)) await letThrough(tabId, url);
+  });
+  newTabWanted.listen((wanted) => void openFromLink(wanted).catch(logFault));
 
   chrome.tabs.onActivated.addListener(noteActivation);
   chrome.tabs.onUpdated.addListener((tabId, { discarded, status }) => {
@@ -89,6 +102,9 @@ export function listenToTabs(ready: () => Promise<void>): void {
     opener?.session.update({ currentTabId: opener.id });
     if (tab) await letGo(tab);
     forgetTab(tabId);
+    await ready();
+    unmarkTab(tabId);
+    forgetQuestionsOn(tabId);
   });
   chrome.downloads.onCreated.addListener((item) => {
     const all = [...heldTabs()].flatMap((tab) => tab.events ?? []);

@@ -24,11 +24,23 @@ export class ChromeConsole {
     private readonly scripts: ChromeScripts,
     private readonly tab: Tab,
   ) {
-    cdp.on("Runtime.consoleAPICalled", ({ type, args, timestamp }) =>
-      this.hear(timestamp, consoleLevel(type), consoleText(args.map(describe))),
+    cdp.on("Runtime.consoleAPICalled", ({ type, args, timestamp, executionContextId }, session) =>
+      this.hear(
+        timestamp,
+        consoleLevel(type),
+        consoleText(args.map(describe)),
+        scripts.originOf(executionContextId, session),
+      ),
     );
-    cdp.on("Runtime.exceptionThrown", ({ exceptionDetails: { text, exception }, timestamp }) =>
-      this.hear(timestamp, "error", exception ? `${text} ${describe(exception)}` : text),
+    cdp.on(
+      "Runtime.exceptionThrown",
+      ({ exceptionDetails: { text, exception, executionContextId }, timestamp }, session) =>
+        this.hear(
+          timestamp,
+          "error",
+          exception ? `${text} ${describe(exception)}` : text,
+          scripts.originOf(executionContextId, session),
+        ),
     );
   }
 
@@ -39,9 +51,9 @@ export class ChromeConsole {
     await this.scripts.enableRuntime();
   }
 
-  private hear(timestamp: number, level: string | undefined, text: string): void {
+  private hear(timestamp: number, level: string | undefined, text: string, origin = this.tab.url): void {
     const log = this.tab.logs.console;
-    if (level && log && timestamp >= log.since && timestamp > this.heardUntil) log.add({ level, text });
+    if (level && log && timestamp >= log.since && timestamp > this.heardUntil) log.add({ level, text }, origin);
     this.latest = Math.max(this.latest, timestamp);
     const now = performance.now();
     if (now - this.window.began > FLOOD.milliseconds) this.window = { began: now, bytes: 0 };

@@ -1,15 +1,14 @@
 import type { Protocol } from "devtools-protocol";
 import type { Driver, Transfer } from "../background/tab/driver.ts";
 import { ended, Failure, ignoreRefusal, ignoreUnreachable } from "../shared/failure.ts";
-import { allows, blocked, type Sites } from "../shared/sites.ts";
 import { Debugger } from "./debugger.ts";
 
 type Options = chrome.downloads.DownloadOptions;
 
 /** The downloads API follows any redirect and always sends the ordinary profile's cookies; a tab need do neither. */
-export const download: Driver["download"] = async (options, tab, sites, givenUp): Promise<Transfer> => ({
-  id: await (sites || tab?.incognito
-    ? throughTab(options, tab?.windowId, sites, givenUp)
+export const download: Driver["download"] = async (options, tab, admit, givenUp): Promise<Transfer> => ({
+  id: await (admit || tab?.incognito
+    ? throughTab(options, tab?.windowId, admit, givenUp)
     : chrome.downloads.download(options)),
   end() {},
 });
@@ -17,7 +16,7 @@ export const download: Driver["download"] = async (options, tab, sites, givenUp)
 async function throughTab(
   { url, filename }: Options,
   windowId: number | undefined,
-  sites: Sites,
+  admit: Parameters<Driver["download"]>[2],
   givenUp: AbortSignal,
 ): Promise<number> {
   const { id: tabId = -1 } = await chrome.tabs.create({ url: "about:blank", active: false, windowId });
@@ -33,15 +32,15 @@ async function throughTab(
     ...response
   }: Protocol.Fetch.RequestPausedEvent): Promise<void> => {
     requested.add(request.url);
-    const refusal = !allows(sites, request.url)
-      ? blocked(request.url)
-      : (status ?? 0) >= 400 || status === 204 || response.responseErrorReason
+    const refusal =
+      (await admit?.(request.url).catch((error: unknown) => error)) ??
+      ((status ?? 0) >= 400 || status === 204 || response.responseErrorReason
         ? new Failure(
             "download_failed",
             `the download did not begin: ${response.responseErrorReason ?? `status ${status}`}`,
             "check the address",
           )
-        : undefined;
+        : undefined);
     if (refusal) {
       begun.reject(refusal);
       await cdp.send("Fetch.failRequest", { requestId, errorReason: "Aborted" });

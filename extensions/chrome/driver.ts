@@ -1,6 +1,8 @@
 import { expectFocusGrab } from "../background/person/foreground.ts";
+import { openCornerWindow } from "../background/person/windows.ts";
 import type { Driver, TabDriver } from "../background/tab/driver.ts";
 import type { Tab } from "../background/tab/tab.ts";
+import { isWebUrl } from "../shared/urls.ts";
 import { ChromeCapture } from "./capture.ts";
 import { addCompanion } from "./companion.ts";
 import { ChromeConsole } from "./console.ts";
@@ -32,6 +34,10 @@ export function chromeDriver(): Driver {
     },
     grantsScripts: () => true,
     offersRawCDP: true,
+    // Chrome saves each group, and each icon that a tab shows, and no API deletes either.
+    defaults: { groupTabs: false },
+    forgetsIcons: false,
+    openUnfocused: async (url) => (await openCornerWindow(url, chrome.windows.getLastFocused(), false))?.tabs?.[0],
     serveCDP,
     drive,
     cookieScope: {},
@@ -86,11 +92,11 @@ const defaultPrompts = new WeakMap<Tab, string | undefined>();
 function reportPageEvents(cdp: Debugger, tab: Tab, network: ChromeNetwork): void {
   let giveFocusBack: (() => void) | undefined;
   cdp.onEverySession((session) => cdp.send("Page.enable", {}, session));
-  cdp.on("Page.javascriptDialogOpening", ({ type, message, defaultPrompt }) => {
+  cdp.on("Page.javascriptDialogOpening", ({ type, message, defaultPrompt, url }) => {
     defaultPrompts.set(tab, defaultPrompt);
     // Chrome brings a tab to the front for this one dialog.
     giveFocusBack = type === "beforeunload" ? expectFocusGrab(tab) : undefined;
-    tab.dialogOpened({ type, message });
+    tab.dialogOpened({ type, message }, isWebUrl(url) ? url : undefined);
   });
   const closed = (): void => {
     tab.dialogClosed();

@@ -39,13 +39,13 @@ export class ChromeNavigation implements Navigation {
     return isPlain ? { url, title } : undefined;
   }
 
-  async go(url: string): Promise<void> {
+  async go(url: string, _first: boolean, referrer?: string): Promise<void> {
     // Without the debugger a tab can still be sent elsewhere, which is the way out of a page that refuses it.
     if (!this.cdp.isAttached) return void (await chrome.tabs.update(this.tab.id, { url }));
     this.redirected = false;
     const { events } = this.tab;
     const follow = async (): Promise<void> => {
-      const { loaderId, errorText } = await this.cdp.send("Page.navigate", { url });
+      const { loaderId, errorText } = await this.cdp.send("Page.navigate", { url, referrer });
       // Going to the fragment that is already shown raises no event.
       if (!loaderId && !errorText) events?.movedWithinDocument();
       if (errorText) events?.navigationFailed(errorText);

@@ -5,6 +5,7 @@ import type { Request } from "../background/tab/action-requests.ts";
 import { BODY_LIMIT, safeHeaders } from "../background/tab/logs.ts";
 import type { Tab } from "../background/tab/tab.ts";
 import { ignoreUnreachable } from "../shared/failure.ts";
+import { isWebUrl } from "../shared/urls.ts";
 import type { Debugger, SessionId } from "./debugger.ts";
 
 const BUFFERS = { maxTotalBufferSize: 16 * BODY_LIMIT, maxResourceBufferSize: 2 * BODY_LIMIT, maxPostDataSize: 1 };
@@ -29,6 +30,7 @@ export class ChromeNetwork {
     cdp.on("Network.requestWillBeSent", (event) => this.began(event));
     cdp.on("Network.responseReceived", ({ requestId, response }) => {
       this.answered(requestId, response);
+      this.noteChallenge(requestId, response.status, response.headers);
       tab.events?.responseBegan(
         requestId,
         response.status,
@@ -41,10 +43,7 @@ export class ChromeNetwork {
       if (exchange && !isRedirect) Object.assign(exchange.responseHeaders, safeHeaders(Object.entries(headers)));
       // For a document that is not shown, such as an empty error, this is the only word of its status.
       if (!isRedirect) tab.events?.responseBegan(requestId, statusCode);
-      const challenges = Object.entries(headers).some(
-        ([name, value]) => /^(www|proxy)-authenticate$/i.test(name) && PROMPTED_SCHEMES.test(value),
-      );
-      if (challenges && (statusCode === 401 || statusCode === 407)) tab.events?.challenged(requestId);
+      this.noteChallenge(requestId, statusCode, headers);
     });
     cdp.on("Network.requestWillBeSentExtraInfo", ({ requestId, headers }) => {
       Object.assign(
@@ -73,16 +72,30 @@ export class ChromeNetwork {
     type,
     frameId,
     redirectResponse,
+    documentURL,
   }: Protocol.Network.RequestWillBeSentEvent): void {
     if (!request.url.startsWith("http")) return;
     if (redirectResponse) this.answered(requestId, redirectResponse);
-    const exchange = this.tab.logs.network?.begin(requestId, request.method, request.url);
+    const exchange = this.tab.logs.network?.begin(
+      requestId,
+      request.method,
+      request.url,
+      isWebUrl(documentURL) ? documentURL : this.tab.url,
+    );
     if (exchange) exchange.requestHeaders = safeHeaders(Object.entries(request.headers));
     const isData = type === "XHR" || type === "Fetch" || type === "Script";
     const kind: Request["kind"] =
       type === "Document" ? (this.isMainFrame(frameId) ? "main document" : "document") : isData ? "data" : "other";
     if (kind === "main document") this.tab.location.documentRequested({ url: request.url, method: request.method });
     this.tab.events?.requestBegan({ id: requestId, url: request.url, kind, isOfMainFrame: this.isMainFrame(frameId) });
+  }
+
+  /** Either of two events tells of it, and they come in any order. */
+  private noteChallenge(requestId: string, status: number, headers: Protocol.Network.Headers): void {
+    const challenges = Object.entries(headers).some(
+      ([name, value]) => /^(www|proxy)-authenticate$/i.test(name) && PROMPTED_SCHEMES.test(value),
+    );
+    if (challenges && (status === 401 || status === 407)) this.tab.events?.challenged(requestId);
   }
 
   private answered(requestId: string, { status, headers }: Protocol.Network.Response): void {

@@ -3,6 +3,7 @@ import type { Scripts } from "../background/tab/driver.ts";
 import { type Frame, MAIN_FRAME } from "../background/tab/engine-port.ts";
 import type { Outcome } from "../background/tab/script.ts";
 import { Failure, ignoreUnreachable } from "../shared/failure.ts";
+import { isWebUrl } from "../shared/urls.ts";
 import type { Debugger, SessionId } from "./debugger.ts";
 import { type ChromeExtras, DOCUMENT_KEY } from "./extras.ts";
 
@@ -84,6 +85,11 @@ export class ChromeScripts implements Scripts {
         "fix the code",
       );
     return result.value;
+  }
+
+  originOf(id: number | undefined, session: SessionId): string | undefined {
+    const context = this.contexts.values().find((each) => each.session === session && each.description.id === id);
+    return context && isWebUrl(context.description.origin) ? context.description.origin : undefined;
   }
 
   async contextOf(frame: Frame): Promise<number> {

@@ -23,7 +23,7 @@ export interface HookStatus {
 
 /** Of a popup that a form opens, the page cannot tell whether it was blocked. */
 type PageEvent = { dialog: Dialog } | { popup: { url: string; isBlocked?: boolean } };
-export type DriverReport = PageEvent | { open: string } | { entries: ConsoleEntry[]; dropped: number };
+export type DriverReport = PageEvent | { entries: ConsoleEntry[]; dropped: number; source: string };
 export type HookReport = PageEvent | { console: ConsoleEntry };
 
 /** Dispatched on the element that the page gave the pointer to, with whether it still has it. */

@@ -1,18 +1,20 @@
 import type { WebRequest } from "webextension-polyfill";
 import type { Driver, Transfer } from "../background/tab/driver.ts";
-import { allows } from "../shared/sites.ts";
 import { atMost } from "../shared/time.ts";
 import { browser } from "./browser.ts";
 
-export const download: Driver["download"] = async (options, tab, sites) => {
-  const seen: Pick<Transfer, "disposition" | "refused"> = {};
+export const download: Driver["download"] = async (options, tab, admit) => {
+  const seen: Pick<Transfer, "disposition" | "refusal"> = {};
   const [address] = options.url.split("#");
   let ours: string | undefined;
-  const began = ({ requestId, url }: WebRequest.OnBeforeRequestDetailsType): WebRequest.BlockingResponse => {
+  const began = async ({
+    requestId,
+    url,
+  }: WebRequest.OnBeforeRequestDetailsType): Promise<WebRequest.BlockingResponse> => {
     if (url.split("#")[0] === address) ours ??= requestId;
-    if (requestId !== ours || allows(sites, url)) return {};
-    seen.refused = url;
-    return { cancel: true };
+    if (requestId !== ours) return {};
+    seen.refusal = await admit?.(url).catch((error: unknown) => error);
+    return { cancel: seen.refusal !== undefined };
   };
   const answered = ({ requestId, responseHeaders }: WebRequest.OnHeadersReceivedDetailsType): void => {
     if (requestId === ours)

@@ -1,13 +1,9 @@
-import { adoptPopup } from "../background/command/popups.ts";
-import { blankLoaded } from "../background/command/tab-strip.ts";
 import { heldTab } from "../background/sessions/registry.ts";
 import type { Driver, TabDriver } from "../background/tab/driver.ts";
 import { DocumentGone, type Frame, type Remote } from "../background/tab/engine-port.ts";
 import type { Outcome } from "../background/tab/script.ts";
 import type { Tab } from "../background/tab/tab.ts";
 import { Failure, hasCode, ignoreUnreachable, messageOf } from "../shared/failure.ts";
-import { logFault } from "../shared/faults.ts";
-import { allows } from "../shared/sites.ts";
 import { atMost, sleep } from "../shared/time.ts";
 import { browser } from "./browser.ts";
 import type { DriverReport } from "./channel.ts";
@@ -58,6 +54,10 @@ export function firefoxDriver(): Driver {
     // An engine that is already in a page would go on working without the permission.
     grantsPages: () => hasAllWebsites,
     offersRawCDP: false,
+    defaults: {},
+    forgetsIcons: true,
+    // Firefox gives every new window the keyboard, even one that starts out minimized.
+    openUnfocused: (url) => chrome.tabs.create({ url, active: false }),
     drive,
     cookieScope: { firstPartyDomain: null },
     download,
@@ -167,31 +167,16 @@ async function runScript(tab: Tab, frameId: number, code: string, frame?: Frame)
 function hear(tab: Tab, report: DriverReport): void {
   const { events, logs } = tab;
   if ("entries" in report) {
-    for (const entry of report.entries) logs.console?.add(entry);
+    for (const entry of report.entries) logs.console?.add(entry, report.source);
     logs.console?.addDropped(report.dropped);
   } else if (!events) return;
   else if ("dialog" in report)
     events.dialogOpened({ type: String(report.dialog.type), message: String(report.dialog.message) });
-  else if ("popup" in report) {
+  else {
     const { url, isBlocked } = report.popup;
     if (isBlocked) events.popupBlocked(url);
     else events.popupExpected();
     if (isBlocked === undefined)
       setTimeout(() => events.popup || events.isPopupComing || events.popupBlocked(url), POPUP_MS);
-  } else if (!allows(tab.session.sites, report.open)) events.popupRefused(report.open);
-  else if (!events.expectsPopup) {
-    events.popupExpected();
-    openFrom(tab, report.open).catch(logFault);
   }
-}
-
-/** Opens a link's tab blank, so that the session's rules are in place before its first request. */
-async function openFrom(opener: Tab, url: string): Promise<void> {
-  const { windowId, cookieStoreId } = await browser.tabs.get(opener.id);
-  const { id = -1 } = await browser.tabs.create({ url: "about:blank", active: false, windowId, cookieStoreId });
-  await adoptPopup(opener.id, id, url);
-  const opened = heldTab(id);
-  if (!opened) return;
-  await blankLoaded(opened);
-  await opened.driver.navigation.go(url, true);
 }

@@ -4,6 +4,7 @@ import type { WebRequest } from "webextension-polyfill";
 import type { Request } from "../background/tab/action-requests.ts";
 import { BODY_LIMIT, type Exchange, safeHeaders } from "../background/tab/logs.ts";
 import type { Tab } from "../background/tab/tab.ts";
+import { isWebUrl } from "../shared/urls.ts";
 import { browser } from "./browser.ts";
 import { turnToDownload } from "./download.ts";
 import { EarlyScripts } from "./early-scripts.ts";
@@ -31,9 +32,14 @@ export function watchRequests(tab: Tab): () => void {
   const exchangeOf = ({ requestId }: { requestId: string }): Exchange | undefined =>
     tab.logs.network?.exchanges.get(requestId);
 
-  const began = ({ requestId, url, method, type, frameId }: Began): Promise<object> | undefined => {
+  const began = ({ requestId, url, method, type, frameId, documentUrl = "" }: Began): Promise<object> | undefined => {
     const kind = KINDS.get(type) ?? "other";
-    const exchange = tab.logs.network?.begin(requestId, method, url);
+    const exchange = tab.logs.network?.begin(
+      requestId,
+      method,
+      url,
+      kind.endsWith("document") ? url : isWebUrl(documentUrl) ? documentUrl : tab.url,
+    );
     if (exchange && type !== "media") copyBody(tab, exchange);
     if (kind === "main document") tab.location.documentRequested({ url, method });
     tab.events?.requestBegan({ id: requestId, url, kind, isOfMainFrame: frameId === 0 });

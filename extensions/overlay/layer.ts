@@ -5,6 +5,7 @@ import type { Extras } from "../page/serve.ts";
 import { Favicon } from "./favicon.ts";
 import { COLOURS } from "./mark.ts";
 import { Parts } from "./parts.ts";
+import { Reminder } from "./reminder.ts";
 
 export interface Activity {
   session: string;
@@ -13,6 +14,8 @@ export interface Activity {
   verb?: string;
   /** Whether the tab is in front. Nothing moves in one that is not: it would only cost frames. */
   watched: boolean;
+  /** Whether the tab's icon may be changed. */
+  marksIcon: boolean;
 }
 
 /** The layer removes itself unless it is drawn again within this time. */
@@ -26,6 +29,7 @@ type TimerName = "lease" | "glow" | "frame";
 
 export class Layer implements Extras {
   private parts: Parts | undefined;
+  private reminder: Reminder | undefined;
   private favicon = new Favicon();
   private activity: Activity | undefined;
   private target: Element | undefined;
@@ -40,6 +44,7 @@ export class Layer implements Extras {
   draw(activity?: Activity): void {
     const wasWorking = this.activity?.working;
     this.activity = activity;
+    this.reminder?.remove();
     // An image or an XML document has no place for it.
     if (
       !activity ||
@@ -53,7 +58,8 @@ export class Layer implements Extras {
     const { host, glow, chip, name, tag, frame, pointer } = this.parts;
     if (!host.isConnected) document.documentElement.append(host);
     this.raise();
-    this.favicon.show();
+    // A browser stores an icon that is there before the page has loaded.
+    if (activity.marksIcon && document.readyState === "complete") this.favicon.show();
     if (name.data !== activity.session) [name.data, tag.textContent] = [activity.session, activity.session];
     chip.style.background = matchMedia("(prefers-reduced-transparency: reduce)").matches
       ? COLOURS.dark
@@ -62,7 +68,7 @@ export class Layer implements Extras {
     for (const { style } of [glow, frame, pointer]) style.transition = moves ? "all 180ms ease-out" : "none";
     this.later("lease", LEASE_MS, () => this.close());
     if (activity.working) {
-      for (const timer of ["glow", "frame"] as const) clearTimeout(this.timers.get(timer));
+      clearTimeout(this.timers.get("glow"));
       glow.style.opacity = "1";
       if (this.unmarked) this.onTarget(this.unmarked);
       if (moves)
@@ -75,6 +81,13 @@ export class Layer implements Extras {
       this.later("glow", GLOW_LINGERS_MS, () => this.dimGlow());
       this.later("frame", FRAME_LINGERS_MS, () => this.dropFrame());
     }
+  }
+
+  /** During a handoff, offers a button. Resolves when the person presses it. */
+  offerReturn(label: string): Promise<void> {
+    this.reminder?.remove();
+    this.reminder = new Reminder(label);
+    return this.reminder.pressed;
   }
 
   /** Takes the layer out of a picture, and puts it back. */
@@ -93,6 +106,7 @@ export class Layer implements Extras {
     Object.assign(tag.style, { background: body, color: edge });
     this.parts.verb.textContent = verb;
     this.target = element;
+    clearTimeout(this.timers.get("frame"));
     frame.style.opacity = "1";
     pointer.style.opacity = "1";
     this.follow();
@@ -102,6 +116,7 @@ export class Layer implements Extras {
     for (const timer of this.timers.values()) clearTimeout(timer);
     this.dimGlow();
     this.dropFrame();
+    this.reminder?.remove();
     this.parts?.host.remove();
     this.parts = undefined;
     this.favicon.restore();

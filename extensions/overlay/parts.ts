@@ -2,7 +2,7 @@
 import { LAYER_TAG } from "../page/dom/tree.ts";
 import { COLOURS, POINTER_PATH } from "./mark.ts";
 
-const FONT = "600 12px/18px system-ui, sans-serif";
+export const FONT = "600 12px/18px system-ui, sans-serif";
 const LABEL = `position: absolute; max-width: 220px; padding: 1px 7px; border-radius: 6px; font: ${FONT};
   overflow: hidden; text-overflow: ellipsis; white-space: nowrap;`;
 

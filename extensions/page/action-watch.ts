@@ -64,6 +64,15 @@ export class ActionWatch {
     this.frameWait = new FrameWait(mutations);
   }
 
+  get isActing(): boolean {
+    return this.monitor !== undefined;
+  }
+
+  /** For a click that is made in the page, which a listener may keep from reaching the window. */
+  clicked(event: MouseEvent, target: Element): void {
+    this.monitor?.clicked(event, target);
+  }
+
   /** Where the page last heard the pointer during this action. */
   get pointerAt(): Point | undefined {
     return this.monitor?.pointerAt;

@@ -10,17 +10,30 @@ import { childSeats, ownSeat } from "./dom/frames.ts";
 import * as lifecycle from "./dom/lifecycle.ts";
 import { useStorage } from "./dom/storage.ts";
 import type { Notice } from "./input/input-monitor.ts";
+import { PersonsWork } from "./input/persons-work.ts";
+import { copied } from "./main-world/clipboard.ts";
 import { attended, prompted } from "./main-world/prompts.ts";
 import { Refs } from "./outline/refs.ts";
 import { Pointing } from "./pointing.ts";
+import { cover, uncover } from "./read/covers.ts";
 import { contentLoaded, geometry } from "./read/picture.ts";
 import { WholePage } from "./read/whole-page.ts";
 import { Reads } from "./reading.ts";
+import { noteSecrets, reportSecrets } from "./semantics/secrets.ts";
 import { Target } from "./target.ts";
 import { WidgetWork } from "./widget-work.ts";
 
 /** What needs no state of the session's. */
-const documentPart = { ...lifecycle, storage: useStorage, childSeats, ownSeat, geometry, contentLoaded };
+const documentPart = {
+  ...lifecycle,
+  storage: useStorage,
+  childSeats,
+  ownSeat,
+  geometry,
+  contentLoaded,
+  cover,
+  uncover,
+};
 
 /** The parts whose methods the background calls, by name. */
 export interface EngineParts {
@@ -32,6 +45,7 @@ export interface EngineParts {
   reads: Reads;
   wholePage: WholePage;
   action: ActionWatch;
+  person: PersonsWork;
 }
 
 export class Engine {
@@ -59,11 +73,19 @@ export class Engine {
       reads: new Reads(target, tracker, messages, refs, wholePage),
       wholePage,
       action,
+      person: new PersonsWork(
+        () => action.isActing,
+        (keptDraft) => notify({ keptDraft }),
+        signal,
+      ),
     };
+    reportSecrets((secret) => notify({ secret }), signal);
+    copied.listen((text) => notify({ copied: String(text) }), signal);
     mutations.watch(document);
     prompted.listen((prompt) => notify({ prompt }), signal);
     const leaving = ({ destination }: NavigateEvent): void => {
       if (destination.sameDocument) return;
+      noteSecrets();
       messages.leave();
       notify({ lastPage: tracker.lastPage() });
     };
@@ -73,6 +95,7 @@ export class Engine {
   close(): void {
     attended.send(true);
     this.closing.abort();
+    uncover();
     this.mutations.stop();
     this.parts.wholePage.end();
     this.parts.action.abandon();

@@ -37,6 +37,7 @@ const UNREACHABLE: ErrorCode[] = [
   "tab_busy",
   "dialog_open",
   "domain_blocked",
+  "approval_pending",
   "debugger_unavailable",
   "forbidden",
   "browser_error",

@@ -14,3 +14,16 @@ test("a plain word is not masked throughout a page", () => {
   assert.equal(masker.mask("Forgot your password?"), "Forgot your password?");
   assert.ok(masker.knows("password"));
 });
+
+test("a plain word is masked as a parameter's whole value", () => {
+  const masker = new Masker();
+  masker.learn("field", "winter");
+  assert.equal(masker.mask("/in?p=winter&q=winters winter"), "/in?p=•••&q=winters winter");
+});
+
+test("a corrected secret is masked whole, however its address is escaped", () => {
+  const masker = new Masker();
+  masker.learn(1, "Hunter2!");
+  masker.learn(2, "Hunter2!$ é&");
+  assert.equal(masker.mask("?p=Hunter2%21$+%c3%a9%26 Hunter2!$ é&amp;"), "?p=••• •••");
+});

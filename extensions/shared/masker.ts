@@ -1,34 +1,61 @@
+import { escapeRegExp } from "./text.ts";
+
 export const MASK = "•••";
+
+/** Longer than any password. */
+const LONGEST = 500;
+const ENTITIES: Record<string, string> = { "&": "amp", "<": "lt", ">": "gt", '"': "quot" };
 
 /** Hides known secrets where a page repeats them outside their field. */
 export class Masker {
   /** The latest value from each source, so that a half-typed secret does not stay masked. */
   private readonly secrets = new Map<unknown, string>();
+  private pattern: RegExp | undefined;
 
-  get isEmpty(): boolean {
-    return this.secrets.size === 0;
+  get all(): string[] {
+    return [...new Set(this.secrets.values())];
   }
 
-  learn(source: unknown, secret: string): void {
-    if (secret) this.secrets.set(source, secret);
+  /** Returns whether that is news. */
+  learn(source: unknown, secret: string): boolean {
+    if (!secret || secret.length > LONGEST || this.secrets.get(source) === secret) return false;
+    this.secrets.set(source, secret);
+    this.pattern = undefined;
+    return true;
+  }
+
+  forget(source: unknown): void {
+    if (this.secrets.delete(source)) this.pattern = undefined;
   }
 
   knows(text: string): boolean {
-    return text.length >= 4 && [...this.secrets.values()].includes(text);
+    return text.length >= 4 && this.all.includes(text);
   }
 
   mask(text: string): string {
-    let masked = text;
-    for (const secret of this.secrets.values()) {
-      // Masking a plain word or a short number throughout a page would give it away, and garble the page.
-      if (secret.length < 6 || /^\p{Lu}?\p{Ll}{1,11}$/u.test(secret)) continue;
-      for (const spelling of spellings(secret)) masked = masked.replaceAll(spelling, MASK);
-    }
-    return masked;
+    if (!this.secrets.size) return text;
+    // The longest first, or a corrected password would be masked only as far as its first try.
+    const longestFirst = (): string[] => this.all.sort((a, b) => b.length - a.length);
+    this.pattern ??= new RegExp(longestFirst().map(patternOf).join("|"), "g");
+    return text.replace(this.pattern, MASK);
   }
 }
 
-function spellings(secret: string): Set<string> {
-  const inQuery = new URLSearchParams({ "": secret }).toString().slice(1);
-  return new Set([secret, JSON.stringify(secret).slice(1, -1), inQuery, encodeURIComponent(secret.toWellFormed())]);
+function patternOf(secret: string): string {
+  if (secret.length < 3) return "(?!)";
+  const spelled = [...secret.toWellFormed()].map((character) => `(?:${spellings(character).join("|")})`).join("");
+  // Masking a plain word or a short number throughout a page would give it away, and garble the page.
+  const isCommon = secret.length < 6 || /^\p{Lu}?\p{Ll}{1,11}$/u.test(secret);
+  return isCommon ? `(?<=[?&][^\\s=&]{1,60}=)${spelled}(?![^&#\\s"'])` : spelled;
+}
+
+/** As text, in JSON, in HTML and in an address. Browsers show an address with only some of its escapes undone. */
+function spellings(character: string): string[] {
+  if (/[a-z\d]/i.test(character)) return [character];
+  const bytes = [...new TextEncoder().encode(character)];
+  const escaped = bytes.map((byte) => `%${byte.toString(16).padStart(2, "0")}`).join("");
+  const all = [escaped, escaped.toUpperCase(), JSON.stringify(character).slice(1, -1), character];
+  if (character === " ") all.push("+");
+  if (ENTITIES[character]) all.unshift(`&${ENTITIES[character]};`);
+  return [...new Set(all)].map(escapeRegExp);
 }

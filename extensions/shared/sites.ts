@@ -54,10 +54,15 @@ export function intersect(a: Sites, b: Sites): Sites {
   return [...new Map([...inside(a, b), ...inside(b, a)].map((site) => [spellSite(site), site])).values()];
 }
 
+/** A blob belongs to the origin that made it. Other addresses without a host fetch nothing. */
+export function hostOf(address: string): string {
+  const url = URL.parse(address.replace(/^blob:/, ""));
+  return /^(https?|wss?):$/.test(url?.protocol ?? "") ? canonical(url?.hostname ?? "") : "";
+}
+
 export function allows(sites: Sites, address: string): boolean {
   if (!sites) return true;
-  // A blob belongs to the origin that made it; other addresses without a host fetch nothing.
-  const host = canonical(URL.parse(address.replace(/^blob:/, ""))?.hostname ?? "");
+  const host = hostOf(address);
   return host === "" || sites.some((site) => covers(site, { host, below: false }));
 }
 

@@ -1,4 +1,5 @@
 // A tab with a fake driver and a scripted page, on a clock that only moves when nothing else can.
+import { settings } from "../background/storage/settings.ts";
 import { type Driver, useDriver } from "../background/tab/driver.ts";
 import { Session } from "../background/tab/session.ts";
 import { Tab } from "../background/tab/tab.ts";
@@ -31,6 +32,7 @@ export class FakeBrowser {
       clearTimeout: (timer: ReturnType<FakeBrowser["at"]>) => this.timers.delete(timer),
       chrome: { scripting: { executeScript: async () => [] }, tabs: { connect: () => this.port(ticks) } },
     });
+    Object.assign(settings, { allSites: true });
     const navigation = { wasAborted: (error: string) => error === "aborted" };
     useDriver({ drive: () => ({ navigation }) } as unknown as Driver);
     this.tab = new Tab(new Session({ name: "test", identity: "" }), { id: 1, borrowed: false });

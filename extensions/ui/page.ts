@@ -67,11 +67,63 @@ export function scriptsAreOn({ settings, scriptsGranted }: PanelView): boolean {
   return settings.allowScripts && scriptsGranted;
 }
 
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className: string,
+  ...content: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const element = Object.assign(document.createElement(tag), { className });
+  element.append(...content);
+  return element;
+}
+
+/** The second click of a double click does nothing: by then another button may be under the pointer. */
+export function onPress(element: HTMLElement, work: () => void): void {
+  element.addEventListener("click", ({ detail }) => detail < 2 && work());
+}
+
 export function button(label: string, onClick: () => void, className = ""): HTMLButtonElement {
-  return Object.assign(document.createElement("button"), {
-    type: "button",
-    textContent: label,
-    className,
-    onclick: onClick,
-  });
+  const made = Object.assign(make("button", className, label), { type: "button" });
+  onPress(made, onClick);
+  return made;
+}
+
+/** How long buttons that have just appeared or moved take no press, since it was meant for something else. */
+const ARMING_MS = 500;
+
+export function armSoon(buttons: Iterable<HTMLButtonElement>): void {
+  const all = [...buttons];
+  for (const each of all) each.disabled = true;
+  setTimeout(() => {
+    for (const each of all) each.disabled = false;
+  }, ARMING_MS);
+}
+
+const drawn = new WeakMap<Element, string>();
+
+/**
+ * Draws a list's rows again if their data differs, and tells whether it did. The focus stays in its session's row, or
+ * else in its place in the list.
+ */
+export function drawRows<Row>(list: HTMLElement, rows: Row[], draw: (row: Row) => HTMLElement): boolean {
+  const data = JSON.stringify(rows);
+  if (drawn.get(list) === data) return false;
+  drawn.set(list, data);
+  const at = [...list.children].findIndex((row) => row.contains(document.activeElement));
+  const [key, place] = [
+    (list.children[at] as HTMLElement | undefined)?.dataset.session,
+    buttonsOf(list.children[at]).indexOf(document.activeElement as HTMLButtonElement),
+  ];
+  const made = rows.map(draw);
+  list.replaceChildren(...made);
+  const buttons =
+    at < 0
+      ? []
+      : buttonsOf(made.find(({ dataset }) => key !== undefined && dataset.session === key) ?? made[at] ?? made.at(-1));
+  (buttons[place] ?? buttons.at(-1))?.focus();
+  return true;
+}
+
+function buttonsOf(row: Element | undefined): HTMLButtonElement[] {
+  return [...(row?.querySelectorAll("button") ?? [])];
 }

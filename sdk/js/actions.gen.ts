@@ -18,6 +18,7 @@ export type ErrorCode =
   | "ambiguous_selector"
   | "ambiguous_tab"
   | "file_exists"
+  | "approval_pending"
   | "request_too_large"
   | "busy"
   | "unsupported"
@@ -51,7 +52,7 @@ export interface Actions {
   navigate: { args: NavigateArgs; result: NavigateResult };
   /** Make a tab of the session current, or borrow the person's active tab. */
   find_tab: { args: FindTabArgs; result: FindTabResult };
-  /** Borrow an open, non-private tab by its address. */
+  /** Borrow an open, non-private tab by its address, if the person agrees. */
   borrow_tab: { args: BorrowTabArgs; result: BorrowTabResult };
   /** Hand tabs to the person, or close them. */
   release_tabs: { args: ReleaseTabsArgs; result: ReleaseTabsResult };
@@ -137,7 +138,7 @@ export interface Actions {
   download: { args: DownloadArgs; result: DownloadResult };
   /** Record and list console messages and uncaught errors. */
   console: { args: ConsoleArgs; result: ConsoleResult };
-  /** Record and list requests. Credential headers are masked. */
+  /** Record and list requests. Credentials are masked. */
   network: { args: NetworkArgs; result: NetworkResult };
   /** Read or write the page's local or session storage. */
   storage: { args: StorageArgs; result: StorageResult };
@@ -160,9 +161,9 @@ export interface Methods {
   findTab(args?: FindTabArgs & CallOptions, options?: CallOptions): Promise<FindTabResult>;
   /** Make a tab of the session current, or borrow the person's active tab. */
   findTab(url: string, options?: Omit<FindTabArgs, "url"> & CallOptions): Promise<FindTabResult>;
-  /** Borrow an open, non-private tab by its address. */
+  /** Borrow an open, non-private tab by its address, if the person agrees. */
   borrowTab(args: BorrowTabArgs & CallOptions, options?: CallOptions): Promise<BorrowTabResult>;
-  /** Borrow an open, non-private tab by its address. */
+  /** Borrow an open, non-private tab by its address, if the person agrees. */
   borrowTab(url: string, options?: Omit<BorrowTabArgs, "url"> & CallOptions): Promise<BorrowTabResult>;
   /** Hand tabs to the person, or close them. */
   releaseTabs(args?: ReleaseTabsArgs & CallOptions, options?: CallOptions): Promise<ReleaseTabsResult>;
@@ -344,11 +345,11 @@ export interface Methods {
   console(args: ConsoleArgs & CallOptions, options?: CallOptions): Promise<ConsoleResult>;
   /** Record and list console messages and uncaught errors. */
   console(cmd: "start" | "list" | "clear" | "stop", options?: Omit<ConsoleArgs, "cmd"> & CallOptions): Promise<ConsoleResult>;
-  /** Record and list requests. Credential headers are masked. */
+  /** Record and list requests. Credentials are masked. */
   network(args: NetworkArgs & CallOptions, options?: CallOptions): Promise<NetworkResult>;
-  /** Record and list requests. Credential headers are masked. */
+  /** Record and list requests. Credentials are masked. */
   network(cmd: "start" | "list" | "detail" | "stop", options?: Omit<NetworkArgs, "cmd"> & CallOptions): Promise<NetworkResult>;
-  /** Record and list requests. Credential headers are masked. */
+  /** Record and list requests. Credentials are masked. */
   network(cmd: "start" | "list" | "detail" | "stop", requestId: string, options?: Omit<NetworkArgs, "cmd" | "requestId"> & CallOptions): Promise<NetworkResult>;
   /** Read or write the page's local or session storage. Needs Allow scripts. */
   storage(args: StorageArgs & CallOptions, options?: CallOptions): Promise<StorageResult>;
@@ -667,6 +668,8 @@ export interface Effects extends NewPage {
   download?: Download;
   /** The page asked for a file. No chooser opened: use upload. */
   fileChooser?: boolean;
+  /** Text that the page copied. The person's clipboard did not get it. */
+  copied?: string;
   /** The page closed its own tab. The other effects are then those in its opener. */
   tabClosed?: boolean;
 }
@@ -869,7 +872,7 @@ export interface HandoffArgs extends OnTab {
 }
 
 export interface HandoffResult {
-  /** After waiting, call again. The tab is tab_busy until then. */
+  /** After waiting, call again with the same message. The tab is tab_busy until then. */
   status: "done" | "cancelled" | "waiting";
   /** Where the person left the tab. */
   url?: string;

@@ -22,6 +22,7 @@ func typeScript() string {
 	var file tsFile
 	file.printf(generatedNotice)
 	file.printf("export const PROTOCOL = %d;\nexport const VERSION = %q;\n\n", protocol.Number, protocol.Version)
+	file.printf("export const CREDENTIAL_NAME = %q;\nexport const POSSIBLE_CREDENTIAL_NAME = %q;\n\n", protocol.CredentialName, protocol.PossibleCredentialName)
 	file.codes()
 	file.messages()
 	actions := slices.DeleteFunc(protocol.Actions(), func(a *protocol.Action) bool { return a.InDaemon })
@@ -44,8 +45,9 @@ func (f *tsFile) codes() {
 func (f *tsFile) printf(format string, args ...any) { fmt.Fprintf(f, format, args...) }
 
 func (f *tsFile) messages() {
-	f.printf("export type DaemonMessage = %s | %s | %s | %s;\n",
+	f.printf("export type DaemonMessage = %s | %s | %s | %s | %s;\n",
 		f.name(protocol.TypeOf[protocol.CommandMessage]()),
+		f.name(protocol.TypeOf[protocol.ActivityMessage]()),
 		f.name(protocol.TypeOf[protocol.CDPMessage]()),
 		f.name(protocol.TypeOf[protocol.CancelMessage]()),
 		f.name(protocol.TypeOf[protocol.PongMessage]()))
@@ -56,7 +58,7 @@ func (f *tsFile) messages() {
 		f.name(protocol.TypeOf[protocol.PingMessage]()))
 	f.mentioned = append(f.mentioned,
 		protocol.TypeOf[protocol.Ping](), protocol.TypeOf[protocol.PairRequest](),
-		protocol.TypeOf[protocol.PairResponse](), protocol.TypeOf[protocol.ManagedSettings]())
+		protocol.TypeOf[protocol.PairResponse](), protocol.TypeOf[protocol.ManagedSettings](), protocol.TypeOf[protocol.Activity]())
 }
 
 func (f *tsFile) actions(actions []*protocol.Action) {

@@ -7,10 +7,11 @@ _SUITES = {
     "chrome": {"OMW_E2E_BROWSER": "chrome"},
     "chrome_headed": {"OMW_E2E_BROWSER": "chrome", "OMW_E2E_HEADED": "1", "OMW_E2E_ONLY": "e2e/testdata/headed.txt"},
     "firefox": {"OMW_E2E_BROWSER": "firefox"},
+    "firefox_headed": {"OMW_E2E_BROWSER": "firefox", "OMW_E2E_HEADED": "1", "OMW_E2E_ONLY": "e2e/testdata/headed_firefox.txt"},
 }
 
 def e2e_test(name, data = [], **kwargs):
-    """Declares the tests :chrome, :chrome_headed and :firefox. Gazelle writes this in place of go_test.
+    """Declares the tests :chrome and :firefox, and each with _headed. Gazelle writes this in place of go_test.
 
     Args:
       name: the test binary, which does not run by itself.

@@ -9,7 +9,7 @@ import { annotate, boxesToTop, labelsIn } from "../command/annotate.ts";
 import type { Command, Handlers } from "../command/command.ts";
 import { holdElement, retryOnNavigation, retryUntilReady } from "../command/targets.ts";
 import { extraHeight, loadByScrolling, stitch } from "../command/whole-picture.ts";
-import { withoutLayer } from "../person/activity.ts";
+import { asAgentMaySee } from "../person/covers.ts";
 import type { Shot } from "../tab/driver.ts";
 import type { Frame } from "../tab/engine-port.ts";
 import type { Tab } from "../tab/tab.ts";
@@ -106,7 +106,7 @@ async function photograph(args: ScreenshotArgs, tab: Tab, command: Command): Pro
   const take = (shot: Shot): Promise<string> =>
     inTurn(() => {
       command.requireWanted();
-      return withoutLayer(tab, () => tab.interruptible(tab.driver.capture.picture(shot)));
+      return asAgentMaySee(tab, () => tab.interruptible(tab.driver.capture.picture(shot)));
     });
   try {
     const { shot, scrolling } = await compose(args, frame, command, gaps);
@@ -155,7 +155,7 @@ export const captureActions = {
   async save_as_pdf(args, command) {
     const tab = command.tab(args);
     await tab.interruptible(tab.driver.wake());
-    await withoutLayer(tab, async () => {
+    await asAgentMaySee(tab, async () => {
       for await (const piece of tab.driver.capture.pdf?.(args) ?? []) {
         command.requireWanted();
         command.sendFile(piece);

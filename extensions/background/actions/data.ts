@@ -1,8 +1,8 @@
 import { Failure, ignoreUnreachable, messageOf } from "../../shared/failure.ts";
 import { logFault } from "../../shared/faults.ts";
-import { blocked } from "../../shared/sites.ts";
 import { atMost } from "../../shared/time.ts";
 import { destination, isWebUrl } from "../../shared/urls.ts";
+import { withApproval } from "../command/approval.ts";
 import type { Handlers } from "../command/command.ts";
 import { CookieJar } from "../command/cookies.ts";
 import { discardDownload, finishedDownload } from "../command/downloads.ts";
@@ -24,7 +24,7 @@ export const dataActions = {
     const tab = tabId === undefined ? session.current : session.tab(tabId);
     const isPath = /^\.{0,2}\/(?!\/)/.test(args.url.trim()) && tab !== undefined && isWebUrl(tab.url);
     const url = destination(isPath ? new URL(args.url, tab.url).href : args.url);
-    session.requireAllowed(url);
+    command.headFor(url);
     if (filename !== undefined && /^([\\/]|[a-z]:)|(^|[\\/])\.\.([\\/]|$)/i.test(filename)) {
       throw new Failure(
         "path_refused",
@@ -34,9 +34,20 @@ export const dataActions = {
     }
     const source = tab && (await chrome.tabs.get(tab.id));
     command.dispatch();
+    const admit = (next: string): Promise<void> =>
+      withApproval(
+        command,
+        async () => session.access.require(next),
+        () => true,
+      );
     const givenUp = new AbortController();
     const starting = driver
-      .download({ url, filename, saveAs: false, conflictAction: "uniquify" }, source, session.sites, givenUp.signal)
+      .download(
+        { url, filename, saveAs: false, conflictAction: "uniquify" },
+        source,
+        session.access.isLimited ? admit : undefined,
+        givenUp.signal,
+      )
       .catch((error) => {
         if (error instanceof Failure) throw error;
         throw new Failure(
@@ -57,7 +68,7 @@ export const dataActions = {
       throw unanswered;
     }
     const item = await finishedDownload(transfer.id, command.timeToWait())
-      .catch((error) => Promise.reject(transfer.refused ? blocked(transfer.refused) : error))
+      .catch((error) => Promise.reject(transfer.refusal ?? error))
       .finally(transfer.end);
     if (item.state !== "complete" && item.bytesReceived === 0) {
       discardDownload(item.id).catch(logFault);

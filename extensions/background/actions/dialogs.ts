@@ -20,6 +20,7 @@ async function requireNoHiddenDialog(tab: Tab): Promise<void> {
 export const dialogActions = {
   async dialog({ accept = false, promptText, tabId }, command) {
     const tab = command.session.tab(tabId);
+    command.session.access.require(tab.url);
     const { dialog } = tab;
     if (!dialog) {
       await requireNoHiddenDialog(tab);

@@ -1,18 +1,20 @@
 import type { FrameArgs, FrameInfo } from "../../protocol.gen.ts";
 import { Failure, ignoreUnreachable } from "../../shared/failure.ts";
 import { parseSelector } from "../../shared/selector.ts";
-import { allows } from "../../shared/sites.ts";
+import { hostOf } from "../../shared/sites.ts";
 import { globMatcher } from "../../shared/urls.ts";
 import type { Handlers } from "../command/command.ts";
 import { holdElement, NotYet, retryUntilReady } from "../command/targets.ts";
 import { type Frame, MAIN_FRAME } from "../tab/engine-port.ts";
-import { type Answers, Unanswered } from "../tab/frame-tree.ts";
+import { type Answers, addressOf, Unanswered } from "../tab/frame-tree.ts";
 import type { Tab } from "../tab/tab.ts";
 
 /** A frame that does not answer is listed without its name. */
 async function listFrames(tab: Tab): Promise<Answers<FrameInfo>> {
-  const listed = (await tab.frames.list())
-    .filter(({ url }) => allows(tab.session.sites, url))
+  const { access } = tab.session;
+  const all = await tab.frames.list();
+  const listed = all
+    .filter(({ frameId, url }) => (hostOf(url) ? access.mayLoad(url) : access.maySee(addressOf(frameId, all))))
     .sort((a, b) => a.frameId - b.frameId);
   const named = await tab.frames.askEach(
     listed,
@@ -22,7 +24,7 @@ async function listFrames(tab: Tab): Promise<Answers<FrameInfo>> {
   const answers = listed.map(({ frameId, parentFrameId, url }) => ({
     frameId: String(frameId),
     parentId: frameId === MAIN_FRAME ? undefined : String(parentFrameId),
-    url,
+    url: access.shown(url),
     name: names.get(frameId) || undefined,
     selected: frameId === tab.frames.selected || undefined,
   }));

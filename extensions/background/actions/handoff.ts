@@ -1,8 +1,9 @@
-import { hasCode, ignoreUnreachable } from "../../shared/failure.ts";
+import { Failure, hasCode, ignoreUnreachable } from "../../shared/failure.ts";
 import { sleep } from "../../shared/time.ts";
 import type { Handlers } from "../command/command.ts";
 import { whereIs } from "../command/navigation.ts";
 import { beginHandoff } from "../person/handoffs.ts";
+import { settings } from "../storage/settings.ts";
 
 /** Time to store the end of a handoff and look up where the tab is. */
 const CLOSING_MS = 250;
@@ -11,8 +12,17 @@ const DIALOG_RECHECK_MS = 200;
 export const handoffActions = {
   async handoff({ message, tabId }, command) {
     const { session } = command;
-    // One that is under way, or was answered between two calls, is the one that this call is about.
-    if (!session.state.handoff) await beginHandoff(session.tab(tabId), message);
+    if (settings.headless) {
+      const hint = "work in the person's own browser, or in one that was started with a window";
+      throw new Failure("unsupported", "this browser is headless, so the person could not see the tab", hint);
+    }
+    // The same request again is about the handoff that is under way, or was answered between two calls.
+    const { handoff } = session.state;
+    const isRepeat = handoff?.message.trim() === message.trim() && (tabId ?? handoff.tabId) === handoff.tabId;
+    if (!isRepeat) {
+      const named = session.tabs.get(tabId ?? session.state.currentTabId ?? -1);
+      await beginHandoff(named?.isHandedOff ? named : session.tab(tabId), message);
+    }
     const tab = session.tabs.get(session.state.handoff?.tabId ?? -1);
     while (tab?.isHandedOff && command.timeToWait(CLOSING_MS) > 0) {
       command.requireWanted();

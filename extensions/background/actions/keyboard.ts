@@ -6,13 +6,19 @@ import { abridge, quote } from "../../shared/text.ts";
 import { act, type InputAction } from "../command/act.ts";
 import type { Handlers } from "../command/command.ts";
 import { focusOn, learnSecret, press, requireHeard, sendKeys } from "../command/keyboard.ts";
-import type { Frame } from "../tab/engine-port.ts";
+import { holdFocused } from "../command/targets.ts";
+import { type Frame, unlessDocumentGone } from "../tab/engine-port.ts";
 
 /** Between batches, typing stops if its caller has gone. */
 const KEYS_AT_ONCE = 32;
 const WHERE_THE_FOCUS_IS = { waitMs: 0 };
 
 async function noPlan(): Promise<void> {}
+
+/** A key can move the focus into a frame of a site that the session may not touch. */
+async function requireFocusInReach({ tab }: InputAction): Promise<void> {
+  if (tab.session.access.isLimited) await holdFocused(tab).catch(unlessDocumentGone);
+}
 
 /** Types or inserts text where the focus is, and fails if the field shows nothing of it. */
 async function write(
@@ -25,7 +31,7 @@ async function write(
   // Enter and Tab may empty the field or leave it.
   const [firstField = "", ...rest] = text.split(/[\n\t]/);
   const [frame, plan] = await focusOn(action, args, "field", ({ page }) => page.controls.planTyping(firstField.length));
-  if (plan.secret) action.command.session.masker.learn(text, firstField);
+  if (plan.secret) action.command.session.learnSecret(firstField);
   if (text === "") return {};
   await how(frame, text);
   await requireHeard(action, "the text", "keydown", "beforeinput", "input");
@@ -48,13 +54,15 @@ export const keyboardActions = {
     act(command, args, (action) =>
       write(action, args, text, async (frame, whole) => {
         const keys = [...whole].map(keyTyping);
-        for (let at = 0; at < keys.length; at += KEYS_AT_ONCE) {
+        while (keys.length) {
+          const untilTab = keys.slice(0, KEYS_AT_ONCE).findIndex(({ key }) => key === "Tab") + 1;
           const steps = keys
-            .slice(at, at + KEYS_AT_ONCE)
+            .splice(0, untilTab || KEYS_AT_ONCE)
             .flatMap((key) => action.tab.held.chordSteps({ modifiers: [], key }));
           if (frame.gone)
             throw new Failure("element_action_failed", "the page navigated before all of the text was typed");
           await sendKeys(action, frame, steps);
+          if (untilTab && keys.length) await requireFocusInReach(action);
         }
       }),
     ),
@@ -71,6 +79,7 @@ export const keyboardActions = {
             `the page navigated after ${at} of the ${chords.length} keys`,
             "look at the new page",
           );
+        if (at > 0) await requireFocusInReach(action);
         await press(action, frame, chord);
       }
       await requireHeard(action, "the key", "keydown");

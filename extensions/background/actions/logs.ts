@@ -1,4 +1,5 @@
 import type { NetworkResult } from "../../protocol.gen.ts";
+import { maskCredentials } from "../../shared/credentials.ts";
 import { Failure, ignoreUnreachable } from "../../shared/failure.ts";
 import { atMost } from "../../shared/time.ts";
 import type { Handlers } from "../command/command.ts";
@@ -25,9 +26,9 @@ async function flush(tab: Tab): Promise<void> {
 
 async function detail(tab: Tab, log: NetworkLog, requestId: string): Promise<NetworkResult> {
   const exchange = log.exchanges.get(requestId);
-  if (!exchange)
+  if (!exchange || !tab.session.access.maySee(exchange.source))
     throw new Failure("request_missing", `no recorded request has the id ${requestId}`, "list the requests");
-  const { body: _, sizeBytes, ...summary } = exchange;
+  const { body: _, source: __, sizeBytes, ...summary } = exchange;
   const tooLarge = new Failure("result_too_large", "the response body is over 1 MiB", "download its URL instead");
   if (sizeBytes > BODY_LIMIT) throw tooLarge;
   const hasNoBody = exchange.method === "HEAD" || /^(204|205|3)/.test(String(exchange.status));
@@ -62,7 +63,8 @@ export const logActions = {
       tab.logs.start("console");
     }
     const { entries, dropped } = tab.logs.console;
-    return { entries: entries.filter((entry) => !level || entry.level === level), dropped: dropped || undefined };
+    const shown = entries.filter((entry) => (!level || entry.level === level) && session.access.maySee(entry.source));
+    return { entries: shown.map(({ source: _, ...entry }) => entry), dropped: dropped || undefined };
   },
 
   async network({ cmd, filter = "", requestId = "", tabId }, { session }) {
@@ -73,7 +75,11 @@ export const logActions = {
     if (!log) throw notRecording("network");
     if (cmd === "detail") return detail(tab, log, requestId);
     const requests = [...log.exchanges.values()]
-      .filter(({ url }) => url.toLowerCase().includes(filter.trim().toLowerCase()))
+      .filter(({ source }) => session.access.maySee(source))
+      // The filter sees only what the session would, or it could be used to guess a secret.
+      .filter(({ url }) =>
+        maskCredentials(session.masker.mask(url)).toLowerCase().includes(filter.trim().toLowerCase()),
+      )
       .map(({ requestId, method, url, status, complete, error }) => ({
         requestId,
         method,

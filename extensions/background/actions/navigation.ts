@@ -28,7 +28,7 @@ export const navigationActions = {
   async navigate(args, command) {
     const { session } = command;
     const url = destination(args.url);
-    session.requireAllowed(url);
+    command.headFor(url);
     session.requireNoClient();
     await choosePreset(session, args);
     if (args.group_title) await retitleGroup(session, args.group_title);
@@ -54,7 +54,10 @@ export const navigationActions = {
     const tab = command.session.tab(args.tabId);
     tab.requireNoDialog();
     const { navigation } = tab.driver;
-    if (cmd === "list") return { entries: await navigation.entries?.() };
+    const { access } = command.session;
+    if (cmd === "list")
+      return { entries: (await navigation.entries?.())?.map((entry) => ({ ...entry, ...tab.shown(entry) })) };
+    if (cmd === "reload") access.require(tab.url);
     const missing = new Failure("history_missing", `the tab has no page to go ${cmd} to`, "navigate instead");
     const start = async (): Promise<unknown> => {
       if (cmd === "reload") return tab.location.hasCrashed ? navigation.go(tab.url, false) : chrome.tabs.reload(tab.id);
@@ -62,13 +65,13 @@ export const navigationActions = {
       if (exists === false) throw missing;
       return exists ?? missing;
     };
-    const { url, dialog } = await followNavigation(command, tab, { ...args, start, needsEngine: true });
-    return { url, dialog, ...(!dialog && (await briefOf(command, tab, []))) };
+    const { url, dialog, note } = await followNavigation(command, tab, { ...args, start, needsEngine: true });
+    return { url, dialog, note, ...(!dialog && (await briefOf(command, tab, []))) };
   },
 
   async window_new({ url, focused = false, private: incognito = false, width, height }, command) {
     const address = destination(url);
-    command.session.requireAllowed(address);
+    command.headFor(address);
     command.session.requireNoClient();
     if (incognito && !(await chrome.extension.isAllowedIncognitoAccess())) {
       const cause = "window_new with private needs the extension to be allowed in private windows";

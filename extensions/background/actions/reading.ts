@@ -1,4 +1,5 @@
 import type { Reading } from "../../page/reading.ts";
+import { maskCredentials } from "../../shared/credentials.ts";
 import { hasCode } from "../../shared/failure.ts";
 import { Gaps, missing } from "../../shared/gaps.ts";
 import { aroundMatch, searchPattern, spellText } from "../../shared/page-text.ts";
@@ -67,7 +68,7 @@ export const readingActions = {
     const tab = command.tab(args);
     const selector = parseSelector(args.selector ?? ":root");
     return retryUntilReady(command, tab, args.waitMs, async () => {
-      if (property === "title" || property === "url") return { value: (await placeOf(tab))[property] };
+      if (property === "title" || property === "url") return { value: maskCredentials((await placeOf(tab))[property]) };
       const { gaps } = await pageIn(command, tab);
       const { value, gap } = await (property === "count"
         ? inFrameOf(tab, selector, ({ page }) => page.target.count(selector))

@@ -1,74 +1,20 @@
-import type { ClosedTabs, FoundTab, TabInfo } from "../../protocol.gen.ts";
-import { Failure, hasCode, ignoreUnreachable } from "../../shared/failure.ts";
-import { allows } from "../../shared/sites.ts";
-import { answerWithin, NO_ANSWER } from "../../shared/time.ts";
-import { addressMatcher, isWebUrl } from "../../shared/urls.ts";
+import type { ClosedTabs, TabInfo } from "../../protocol.gen.ts";
+import { Failure, ignoreUnreachable } from "../../shared/failure.ts";
+import { blocked } from "../../shared/sites.ts";
+import { NO_ANSWER } from "../../shared/time.ts";
+import { addressMatcher, destination } from "../../shared/urls.ts";
 import type { Handlers } from "../command/command.ts";
 import { followNavigation, whereIs } from "../command/navigation.ts";
 import { closeTab, fallBack, releaseTab } from "../command/tab-strip.ts";
 import { show } from "../person/foreground.ts";
-import { rulesInForce } from "../sessions/persistence.ts";
-import { asFound, forget, heldTab, hold } from "../sessions/registry.ts";
-import { sessionIsFull } from "../sessions/slots.ts";
+import { lendTab, offeredTabs } from "../person/lending.ts";
+import { reviewQuestions } from "../person/questions.ts";
+import { forget, heldTab } from "../sessions/registry.ts";
+import { siteOf } from "../tab/access.ts";
 import { reviewClients } from "../tab/raw-cdp.ts";
 import type { Session } from "../tab/session.ts";
 import type { Tab } from "../tab/tab.ts";
-
-const RESPONSE_MS = 3000;
-
-function makeCurrent(tab: Tab): FoundTab {
-  tab.session.update({ currentTabId: tab.id });
-  return { tabId: tab.id, url: tab.url, borrowed: tab.borrowed };
-}
-
-function onlyMatch(matches: chrome.tabs.Tab[], wanted: string, ifNone: string): chrome.tabs.Tab {
-  const [match] = matches;
-  if (!match) throw new Failure("tab_missing", `no tab matches ${wanted}`, ifNone);
-  if (matches.length === 1) return match;
-  throw new Failure(
-    "ambiguous_tab",
-    `${matches.length} tabs match ${wanted}`,
-    "give the exact URL, or use switch_tab or find_tab with active",
-  );
-}
-
-async function borrow(session: Session, found: chrome.tabs.Tab): Promise<FoundTab> {
-  const held = heldTab(found.id ?? -1);
-  if (held?.session === session) return makeCurrent(held);
-  if (held) throw new Failure("tab_busy", "another session holds that tab", "open the page in a tab of your own");
-  if (found.incognito || !isWebUrl(found.url ?? "")) {
-    throw new Failure("restricted_tab", "that tab is private or shows no web page", "ask the person to open the page");
-  }
-  // Naming the host would say where the person is.
-  if (!allows(session.sites, found.url ?? ""))
-    throw new Failure("domain_blocked", "that tab is not on an allowed site", "ask the person to allow it");
-  const full = sessionIsFull(session);
-  if (full) throw full;
-  const tab = hold(session, { ...asFound(found), borrowed: true });
-  await rulesInForce();
-  // A frozen page answers nothing until it is woken.
-  if (found.frozen) await tab.driver.wake().catch(ignoreUnreachable);
-  const refusal = tab.location.isDiscarded ? undefined : await obstacleIn(tab);
-  if (!refusal) return makeCurrent(tab);
-  await releaseTab(tab);
-  throw refusal;
-}
-
-/** No browser tells of a dialog that opened before the tab was held, and in Chrome it looks just like a busy page. */
-async function obstacleIn(tab: Tab): Promise<Failure | undefined> {
-  const asking = tab.frames.main().then(({ page }) => page.document.responds());
-  const answer = await answerWithin(
-    RESPONSE_MS,
-    asking.then(
-      () => undefined,
-      (error) => (hasCode(error, "dialog_open") ? error : ignoreUnreachable(error)),
-    ),
-  );
-  if (answer !== NO_ANSWER)
-    return answer && new Failure("dialog_open", "the tab has a dialog open", "ask the person to answer it");
-  const cause = `the tab did not answer within ${RESPONSE_MS / 1000} seconds: it is busy, or has a dialog open`;
-  return new Failure("tab_busy", cause, "try again, then ask the person to look at it");
-}
+import { borrow, makeCurrent, onlyMatch } from "./borrowing.ts";
 
 async function openTabsOf(session: Session): Promise<chrome.tabs.Tab[]> {
   const tabs = await Promise.all([...session.tabs.keys()].map((id) => chrome.tabs.get(id).catch(ignoreUnreachable)));
@@ -105,14 +51,15 @@ function whyOpen(tab: Tab, silent: Tab[]): Failure {
 }
 
 export const tabActions = {
-  async find_tab({ url, active }, { session }) {
+  async find_tab({ url, active }, command) {
+    const { session } = command;
     const matches = url === undefined ? () => true : addressMatcher(url);
     const candidates = active
       ? await chrome.tabs.query({ active: true, lastFocusedWindow: true })
-      : await openTabsOf(session);
+      : (await openTabsOf(session)).map((tab) => ({ ...tab, ...session.tabs.get(tab.id ?? -1)?.shown(tab) }));
     const hint = active ? "ask the person to show the page" : "use list_tabs; borrow_tab searches the person's tabs";
     return borrow(
-      session,
+      command,
       onlyMatch(
         candidates.filter((tab) => matches(tab.url)),
         url ?? "the active one",
@@ -121,15 +68,19 @@ export const tabActions = {
     );
   },
 
-  async borrow_tab({ url }, { session }) {
+  async borrow_tab({ url }, command) {
+    const { session } = command;
     const matches = addressMatcher(url);
-    session.requireAllowed(`http://${url.trim().replace(/^[a-z]+:\/\//i, "")}`);
-    const open = (await chrome.tabs.query({})).filter((tab) => !tab.incognito && matches(tab.url));
+    if (!session.access.mayLoad(destination(url))) throw blocked(destination(url));
+    const open = (await chrome.tabs.query({})).filter(
+      (tab) => !tab.incognito && !heldTab(tab.id ?? -1)?.isHandedOff && matches(tab.url),
+    );
+    const offered = open.filter((tab) => offeredTabs().includes(tab.id ?? -1));
     const free = open.filter((tab) => !heldTab(tab.id ?? -1));
     const own = open.filter((tab) => session.tabs.has(tab.id ?? -1));
     return borrow(
-      session,
-      onlyMatch([free, own].find((some) => some.length) ?? open.slice(0, 1), url, "navigate to it instead"),
+      command,
+      onlyMatch([offered, free, own].find((some) => some.length) ?? open.slice(0, 1), url, "navigate to it instead"),
     );
   },
 
@@ -138,6 +89,8 @@ export const tabActions = {
     if (both !== undefined) throw new Failure("invalid_args", `tab ${both} is in both keep and close`, "name it once");
     const named = (ids: number[]): Tab[] => [...new Set(ids)].map((id) => session.tab(id));
     const [kept, closing] = [named(keep), named(close)];
+    // What a session hands over, it may take up again.
+    for (const tab of kept) if (session.access.maySee(tab.url)) lendTab(session, tab.id, siteOf(tab.url));
     await Promise.all(kept.map((tab) => releaseTab(tab)));
     const { closed, released, silent } = await putAway(session, closing, () => false);
     const stubborn = closing.find((tab) => session.tabs.has(tab.id));
@@ -147,11 +100,9 @@ export const tabActions = {
 
   async list_tabs(_, { session }) {
     const describe = async ({ id = -1, url = "", title = "", groupId }: chrome.tabs.Tab): Promise<TabInfo> => {
-      const isHidden = !allows(session.sites, url);
       return {
         tabId: id,
-        url: isHidden ? "" : url,
-        title: isHidden ? "" : title,
+        ...(session.tabs.get(id)?.shown({ url, title }) ?? { url: "", title: "" }),
         active: id === session.state.currentTabId,
         borrowed: session.tabs.get(id)?.borrowed === true,
         groupTitle:
@@ -188,6 +139,7 @@ export const tabActions = {
     const { closed, released, silent } = await putAway(session, closing, (tab) => tab.attention.level === "none");
     const staying = [...session.tabs.values()];
     await Promise.all(staying.map((tab) => releaseTab(tab)));
+    if (session.state.questions?.length) reviewQuestions();
     await forget(session);
     return {
       closed,

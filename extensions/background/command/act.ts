@@ -3,20 +3,25 @@
 import type { Effects, Input } from "../../protocol.gen.ts";
 import { Failure, hasCode, ignoreUnreachable } from "../../shared/failure.ts";
 import { blocked } from "../../shared/sites.ts";
+import { abridge } from "../../shared/text.ts";
 import { atMost, Deadline } from "../../shared/time.ts";
+import { isInFront } from "../person/foreground.ts";
+import { pauseInTyping } from "../person/typing.ts";
 import type { ActionEvents } from "../tab/action-events.ts";
 import { DocumentGone, type Frame, MAIN_FRAME, unlessDocumentGone } from "../tab/engine-port.ts";
 import type { Tab } from "../tab/tab.ts";
 import { errorPageCause, navigationFailed } from "./arrival.ts";
 import type { Command } from "./command.ts";
 import { downloadOf } from "./downloads.ts";
-import { answerFor, landing } from "./navigation.ts";
+import { answerFor, holdsDraft, landing } from "./navigation.ts";
 import { briefOf, type Outcome, outcomeIn, promptNote } from "./outcome.ts";
 import { fencePopups } from "./popups.ts";
 import { drawn, SETTLE_MS, settle } from "./settle.ts";
 
 /** An action waits no longer for the frames beside its target. */
 const FRAMES_MS = 200;
+
+const COPIED_LIMIT = 20_000;
 
 const POPUP_NOTE =
   "navigate to popupUrl with newTab; if the popup must talk to this page, hand off so that the person can allow popups for the site";
@@ -125,6 +130,7 @@ export class InputAction {
     const { tab, events } = this;
     const { refusals, url = tab.url, ...page } = (await this.nextPage()) ?? (await this.leave(this.options.observe));
     if (events.refusedUrl) throw blocked(events.refusedUrl);
+    if (events.keptDraft) throw holdsDraft(events.keptDraft);
     if (refusals.length)
       throw new Failure(
         "element_action_failed",
@@ -132,17 +138,20 @@ export class InputAction {
         "correct that, and send it again",
       );
     const popup = events.popup && tab.session.tabs.get(events.popup.id);
+    const { access } = tab.session;
+    if (events.copied !== undefined) tab.session.copied = events.copied;
     return {
       trusted: this.trusted,
       ...page,
       settled: this.settled ? undefined : false,
-      url: events.hasNewDocument || url !== this.startUrl ? url : undefined,
+      url: events.hasNewDocument || url !== this.startUrl ? access.shown(url) : undefined,
       dialog: events.dialog,
-      openedTab: popup && { tabId: popup.id, url: popup.url },
+      openedTab: popup && { tabId: popup.id, url: access.shown(popup.url) },
       blocked: events.wasFiltered || undefined,
       popupBlocked: events.wasPopupBlocked || undefined,
       popupUrl: events.blockedPopupUrl,
       download: await downloadOf(events, this.command),
+      copied: events.copied && abridge(events.copied, COPIED_LIMIT),
       fileChooser: events.sawChooser || undefined,
       note:
         [promptNote(events.prompts), events.blockedPopupUrl && POPUP_NOTE, page.note]
@@ -156,12 +165,12 @@ export class InputAction {
     const { tab, events, command, options } = this;
     const failure = errorPageCause(tab, events);
     if (!events.hasNewDocument && !events.wantsPassword && !failure) return undefined;
-    const { url, status = 0, load } = await landing(command, tab, events, options.observe);
-    if (!load && (failure || status >= 400))
+    const { url, status = 0, load, note } = await landing(command, tab, events, options.observe);
+    if (!load && !note && (failure || status >= 400))
       throw navigationFailed(events, status >= 400 ? `the server answered ${status}, with no page` : String(failure));
     await this.leave(false);
     const brief = options.observe && (await briefOf(command, tab, events.lastPage));
-    return { refusals: [], url, status: status >= 400 ? status : undefined, ...brief };
+    return { refusals: [], url, status: status >= 400 ? status : undefined, note, ...brief };
   }
 
   /** Stops watching, and collects the changes of every frame that the session has looked at. */
@@ -206,6 +215,7 @@ export async function act<Result extends object>(
   body: (action: InputAction) => Promise<Result>,
 ): Promise<Effects & Partial<Result>> {
   const tab = command.tab(options);
+  if (isInFront(tab.id)) await pauseInTyping(tab, new Deadline(command.deadline.left / 2));
   await Promise.all([
     tab.interruptible(tab.driver.wake()),
     tab.interruptible(tab.held.released),

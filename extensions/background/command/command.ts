@@ -1,7 +1,9 @@
 import type { ActionName, Actions, CommandMessage, UploadFile } from "../../protocol.gen.ts";
 import { Failure } from "../../shared/failure.ts";
+import { MASK } from "../../shared/masker.ts";
 import { Deadline } from "../../shared/time.ts";
 import type { Send } from "../connection/link.ts";
+import { stoppedByPerson } from "../sessions/registry.ts";
 import { settings } from "../storage/settings.ts";
 import { driver } from "../tab/driver.ts";
 import type { Session } from "../tab/session.ts";
@@ -32,6 +34,8 @@ export class Command {
     "the page did not answer before the deadline",
     "look at the page before trying again",
   );
+  /** The address that it opens or borrows. */
+  destination: string | undefined;
   private readonly ending = new AbortController();
   readonly finished = this.ending.signal;
   readonly orphaned: boolean;
@@ -71,6 +75,22 @@ export class Command {
     this.dispatched = true;
   }
 
+  requireRunning(): void {
+    if (this.session.stopped && !this.orphaned) throw stoppedByPerson();
+  }
+
+  /** Call before a request for an address that the caller gave. */
+  headFor(url: string): void {
+    if (url.includes(encodeURIComponent(MASK)))
+      throw new Failure(
+        "invalid_args",
+        `the address holds ${MASK}, which stands for a secret`,
+        "click its link, or use history",
+      );
+    this.destination = url;
+    this.session.access.require(url);
+  }
+
   /** The tab for a page action, able to answer. */
   tab({ tabId }: { tabId?: number }): Tab {
     const tab = this.session.tab(tabId);
@@ -80,7 +100,7 @@ export class Command {
     tab.requireNoDialog();
     if (tab.location.isDiscarded)
       throw new Failure("restricted_tab", "the browser has unloaded this tab", "wake it with switch_tab");
-    this.session.requireAllowed(tab.url);
+    this.session.access.require(tab.url);
     return tab;
   }
 

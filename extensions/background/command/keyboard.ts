@@ -14,12 +14,24 @@ export async function sendKeys(action: InputAction, frame: Frame, steps: KeyStep
   const usesClipboard = steps.some(
     ({ type, key, modifiers }) => type === "down" && /copy|cut|paste/.test(editCommand(key, modifiers) ?? ""),
   );
-  if (usesClipboard) action.command.requireScripts("a clipboard chord");
+  if (usesClipboard) {
+    action.command.requireScripts("a clipboard chord");
+    action.tab.session.copied = undefined;
+  }
   await action.send(() => action.tab.driver.input.keys(frame, steps));
 }
 
-export function press(action: InputAction, frame: Frame, chord: Chord): Promise<void> {
-  return sendKeys(action, frame, action.tab.held.chordSteps(chord));
+export async function press(action: InputAction, frame: Frame, chord: Chord): Promise<void> {
+  const { session, held, driver } = action.tab;
+  const { copied } = session;
+  if (copied === undefined || editCommand(chord.key, chord.modifiers) !== "paste")
+    return sendKeys(action, frame, held.chordSteps(chord));
+  // The clipboard holds something of the person's, and not what the page copied for the session.
+  await action.send(async () => {
+    await driver.input.keys(frame, [held.keyStep("down", COMPOSING), held.keyStep("up", COMPOSING)]);
+    await frame.page.target.holdFocused();
+    if (!(await frame.page.controls.paste(copied))) await driver.input.insertText(frame, copied);
+  });
 }
 
 /** Waits for the element, checks it, and only then gives it the focus. With no selector, takes what has the focus. */
@@ -71,6 +83,6 @@ export async function requireHeard(action: InputAction, what: string, ...events:
 }
 
 export function learnSecret({ command, tab }: InputAction, secret: string): void {
-  command.session.masker.learn(secret, secret);
+  command.session.learnSecret(secret);
   tracerOf(tab)?.holds("password");
 }

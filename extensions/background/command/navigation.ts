@@ -6,9 +6,11 @@ import type { DialogAnswer } from "../../shared/input-steps.ts";
 import { blocked } from "../../shared/sites.ts";
 import { atMost, Deadline } from "../../shared/time.ts";
 import { rulesInForce } from "../sessions/persistence.ts";
+import { Unapproved } from "../tab/access.ts";
 import type { ActionEvents } from "../tab/action-events.ts";
 import { DocumentGone } from "../tab/engine-port.ts";
 import type { Tab } from "../tab/tab.ts";
+import { awaitsApproval, withApproval } from "./approval.ts";
 import { ABORT_GRACE_MS, arrival, begins, navigationFailed } from "./arrival.ts";
 import type { Command } from "./command.ts";
 import { downloadOf } from "./downloads.ts";
@@ -29,6 +31,7 @@ export interface NavigationPlan extends Answering {
 }
 
 export async function followNavigation(command: Command, tab: Tab, plan: NavigationPlan): Promise<NavigateResult> {
+  await requireNoDraft(command, tab);
   // A page that is stuck cannot be woken, and leaving it is the cure.
   if (!tab.location.isDiscarded) await atMost(WAKE_MS, tab.driver.wake().catch(ignoreUnreachable));
   await Promise.all([rulesInForce(), atMost(command.deadline.left / 2, tab.filter.configure())]);
@@ -59,6 +62,22 @@ export async function followNavigation(command: Command, tab: Tab, plan: Navigat
   }
 }
 
+async function requireNoDraft(command: Command, tab: Tab): Promise<void> {
+  if (!tab.borrowed || tab.location.isDiscarded || tab.location.hasCrashed) return;
+  // The person may have taken the tab to a site of their own.
+  command.session.access.require(tab.url);
+  const { answers, isWhole } = await tab.frames.askEach(await tab.frames.list(), ({ page }) => page.person.draft());
+  const field = answers.find(Boolean);
+  if (field) throw holdsDraft(field);
+  if (!isWhole)
+    throw new Failure("tab_busy", "the tab is busy, and may hold unsaved text of the person's", "navigate with newTab");
+}
+
+export function holdsDraft(field: string): Failure {
+  const cause = `${field} holds text that the person typed, which leaving the page would lose`;
+  return new Failure("borrowed_tab", cause, "navigate with newTab, or ask the person to save or clear it");
+}
+
 export function answerFor({ dialog, promptText }: Pick<Input, "dialog" | "promptText">): DialogAnswer | undefined {
   return dialog && { accept: dialog === "accept", promptText };
 }
@@ -71,8 +90,9 @@ export async function landing(
   isRead = false,
 ): Promise<NavigateResult> {
   requireNoPassword(events);
+  const { access } = tab.session;
   const moved = events.hasMoved;
-  const quickly = events.hasNewDocument && !isRead ? await loadedQuickly(tab) : undefined;
+  const quickly = events.hasNewDocument && !isRead && access.maySee(tab.url) ? await loadedQuickly(tab) : undefined;
   let page = quickly ?? (moved ? await loadedPage(command, tab) : undefined);
   const budget = new Deadline(Math.min(DRAW_MS, command.deadline.left / 4));
   while (isRead && page?.load && tab.url !== "about:blank" && budget.left > 0) {
@@ -82,6 +102,7 @@ export async function landing(
   }
   if (events.refusedUrl) throw blocked(events.refusedUrl);
   requireNoPassword(events);
+  if (moved && access.to(tab.url) === "undecided") return { ...(await whereIs(tab)), note: awaitsApproval(tab.url) };
   const errorCause = moved && !page && tab.driver.navigation.errorPageCause?.(events);
   if (errorCause) throw navigationFailed(events, errorCause);
   const status = page?.status ?? events.status;
@@ -100,9 +121,8 @@ function requireNoPassword({ wantsPassword, documentUrl }: ActionEvents): void {
   );
 }
 
-export async function whereIs({ id }: Tab): Promise<{ tabId: number; url: string; title: string }> {
-  const { url = "", title = "" } = await chrome.tabs.get(id);
-  return { tabId: id, url, title };
+export async function whereIs(tab: Tab): Promise<{ tabId: number; url: string; title: string }> {
+  return { tabId: tab.id, ...tab.shown(await chrome.tabs.get(tab.id)) };
 }
 
 async function loadedQuickly(tab: Tab): Promise<Partial<NavigateResult> | undefined> {
@@ -127,7 +147,12 @@ async function loadedPage(command: Command, tab: Tab): Promise<Partial<NavigateR
     return { url, title, status, load: readyState === "complete" ? "load" : "domcontentloaded" };
   };
   // It may have arrived at a page that extensions cannot look into, such as a blank one or a PDF.
-  return retryOnNavigation(command, tab, read).catch((error) => {
+  return withApproval(
+    command,
+    () => retryOnNavigation(command, tab, read),
+    () => true,
+  ).catch((error) => {
+    if (error instanceof Unapproved) return undefined;
     if (!hasCode(error, "restricted_tab")) throw error;
     return tab.url === "about:blank" ? { title: "", load: "load" as const } : undefined;
   });

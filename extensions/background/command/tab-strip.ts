@@ -104,7 +104,7 @@ export async function joinGroup({ id, session }: Tab, collapse = false): Promise
     const place = group ? { groupId: group.id } : { createProperties: { windowId } };
     const groupId = await chrome.tabs.group({ tabIds: [id], ...place });
     session.update({ groupId });
-    const title = state.groupTitle ?? state.name;
+    const title = state.groupTitle ?? session.label;
     await chrome.tabGroups.update(groupId, { title, collapsed: collapse || (group?.collapsed ?? !active) });
   };
   if (settings.groupTabs) await join().catch(ignoreRefusal);

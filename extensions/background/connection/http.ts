@@ -19,8 +19,8 @@ export async function probe(token: string): Promise<(Ping & { proved: boolean })
 }
 
 /**
- * Tells a daemon of another protocol, which has proved itself, who is calling, so that its clients can say what is
- * wrong. It is no socket, because Firefox delays the next one after each that fails.
+ * Tells a daemon that has proved itself who is calling, so that its clients can say why the browser is not
+ * connected. It is no socket, because Firefox delays the next one after each that fails.
  */
 export async function announce(query: URLSearchParams, token: string): Promise<void> {
   await fetch(`http://${DAEMON}/extension?${query}`, {

@@ -1,5 +1,7 @@
 // The connection to the daemon: made when it can be, kept alive, and made again.
+
 import {
+  type Activity,
   type CDPMessage,
   type CommandMessage,
   type DaemonMessage,
@@ -7,11 +9,13 @@ import {
   type Fault,
   PROTOCOL,
 } from "../../protocol.gen.ts";
+import { logFault } from "../../shared/faults.ts";
 import { changeSettings, isManaged, settings } from "../storage/settings.ts";
 import { announce, DAEMON, probe } from "./http.ts";
 import { askHost } from "./native.ts";
 
-export type LinkState = "unpaired" | "connecting" | "connected" | "offline" | "refused" | "mismatch" | "paused";
+export type LinkState =
+  "unpaired" | "connecting" | "connected" | "offline" | "refused" | "taken" | "mismatch" | "paused";
 
 export interface Mismatch {
   older: "daemon" | "extension";
@@ -43,12 +47,13 @@ export class Link {
   private attempt = 0;
   private retry: ReturnType<typeof setTimeout> | undefined;
   private pause = RETRY_MS.first;
+  private readonly commands = new Set<Promise<void>>();
   /** Faults that wait for a connection. */
   private readonly unreported: Fault[] = [];
 
   constructor(
     private readonly browser: Browser,
-    private readonly run: Runner,
+    private readonly duties: { run: Runner; activity(): Promise<Activity> },
     private readonly onState: () => void,
   ) {}
 
@@ -60,24 +65,34 @@ export class Link {
     void this.connect();
   }
 
+  /** The same, once no command is under way. */
+  async reconnectWhenIdle(): Promise<void> {
+    while (this.commands.size) await Promise.allSettled(this.commands);
+    this.reconnect();
+  }
+
   async connect(): Promise<void> {
     if (this.socket) return;
     clearTimeout(this.retry);
     const attempt = ++this.attempt;
-    if (settings.paused) return this.enter("paused");
+    if (settings.paused) this.enter("paused");
+    if (settings.paused && !settings.token) return;
     if (!settings.token) {
       this.enter("unpaired");
       if (!(await this.callHost()) || attempt !== this.attempt) return;
     }
-    const { token, profile } = settings;
+    const { token, profile, paused, connectedAs = profile } = settings;
     const [listener, version] = await Promise.all([probe(token), this.browser.version()]);
     if (attempt !== this.attempt) return;
-    if (!listener?.proved) return this.tryAgain(listener ? "refused" : "offline");
+    if (!listener?.proved) return paused ? undefined : this.tryAgain(listener ? "refused" : "offline");
     const extension = chrome.runtime.getManifest().version;
     const query = new URLSearchParams({ browser: this.browser.family, version, extension, protocol: String(PROTOCOL) });
     if (profile) query.set("profile", profile);
     if (isManaged) query.set("managed", "1");
-    if (listener.protocol === PROTOCOL) return this.serve(dial(query, token));
+    if (connectedAs !== profile) query.set("formerly", connectedAs);
+    // Only so that the daemon can say why the browser is away. The alarm repeats it.
+    if (paused) return announce(new URLSearchParams([...query, ["paused", "1"]]), token);
+    if (listener.protocol === PROTOCOL) return this.serve(dial(query, token), profile);
     await announce(query, token);
     if (attempt !== this.attempt) return;
     const { version: daemonVersion, protocol } = listener;
@@ -102,7 +117,7 @@ export class Link {
     else if (this.unreported.push(fault) > KEPT_FAULTS) this.unreported.shift();
   }
 
-  private serve(socket: WebSocket): void {
+  private serve(socket: WebSocket, profile: string): void {
     this.socket = socket;
     const running = new Map<string, AbortController>();
     const send: Send = (message) => {
@@ -122,6 +137,7 @@ export class Link {
     socket.onopen = () => {
       this.pause = RETRY_MS.first;
       this.enter("connected");
+      if (settings.connectedAs !== profile && !isManaged) changeSettings({ connectedAs: profile }).catch(logFault);
       for (const fault of this.unreported.splice(0)) this.report(fault);
     };
     socket.onmessage = ({ data }: MessageEvent<string>) => {
@@ -134,15 +150,22 @@ export class Link {
       const work =
         message.type === "cdp"
           ? this.browser.serveCDP?.(message, send, cancel.signal)
-          : this.run(message, send, cancel.signal);
-      void work?.finally(() => running.delete(message.id));
+          : message.type === "activity"
+            ? this.duties.activity().then((result) => send({ type: "reply", id: message.id, result }))
+            : this.duties.run(message, send, cancel.signal);
+      if (work && message.type === "command") this.commands.add(work);
+      void work?.finally(() => {
+        running.delete(message.id);
+        this.commands.delete(work);
+      });
     };
     socket.onclose = () => {
       clearInterval(keepAlive);
       abandon();
       if (this.socket !== socket) return;
       this.socket = undefined;
-      this.tryAgain(this.state === "connected" ? "connecting" : "refused");
+      // The daemon has proved that it shares the token, so what it turns away is the name.
+      this.tryAgain(this.state === "connected" ? "connecting" : "taken");
     };
   }
 

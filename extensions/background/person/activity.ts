@@ -5,12 +5,14 @@ import { type ActionName, catalog } from "../../protocol.gen.ts";
 import { logFault } from "../../shared/faults.ts";
 import { Signal } from "../../shared/signal.ts";
 import type { LinkState } from "../connection/link.ts";
-import { heldTab, heldTabs } from "../sessions/registry.ts";
+import { allSessions, heldTab, heldTabs } from "../sessions/registry.ts";
 import { settings } from "../storage/settings.ts";
+import { driver } from "../tab/driver.ts";
 import { type Frame, MAIN_FRAME } from "../tab/engine-port.ts";
 import type { Tab } from "../tab/tab.ts";
 import { isInFront } from "./foreground.ts";
-import { setToolbar } from "./toolbar.ts";
+import { setBadge, setToolbar } from "./toolbar.ts";
+import { raiseWindow } from "./windows.ts";
 
 const RENEW_MS = 30_000;
 const UNWATCHED_MS = 120;
@@ -35,6 +37,14 @@ export function startActivity(): void {
   setInterval(() => {
     for (const tab of heldTabs()) drawLayer(tab);
   }, RENEW_MS);
+  activityChanged.listen(() =>
+    setBadge(
+      allSessions().reduce(
+        (sum, { state }) => sum + (state.questions?.length ?? 0) + Number(state.handoff?.status === "waiting"),
+        0,
+      ),
+    ),
+  );
 }
 
 export function showLink(state: LinkState): void {
@@ -52,7 +62,7 @@ export function showAll(): void {
 export function showTab(tabId: number): void {
   const tab = heldTab(tabId);
   marked.add(tabId);
-  setToolbar(link, tabId, link === "connected" ? tab?.session.state.name : undefined);
+  setToolbar(link, tabId, link === "connected" ? tab?.session.label : undefined);
   if (tab) drawSoon(tab);
   activityChanged.emit();
 }
@@ -89,24 +99,31 @@ function drawAfter(milliseconds: number, tab: Tab, ended?: ActionName): void {
 function drawLayer(tab: Tab, ended?: ActionName): void {
   clearTimeout(undrawn.get(tab));
   undrawn.delete(tab);
-  const wanted = settings.showActivity && link === "connected" && !tab.isHandedOff;
+  const { isHandedOff, session } = tab;
+  const wanted = settings.showActivity && link === "connected" && !isHandedOff;
   const activityOf = (action: ActionName | undefined): Activity => {
     const verb = action && catalog[action].verb;
     return {
-      session: tab.session.state.name,
+      session: tab.session.label,
+      marksIcon: driver.forgetsIcons,
       working: action !== undefined,
       verb: verb && chrome.i18n.getMessage(`verb_${verb}`),
       watched: isInFront(tab.id),
     };
   };
+  const backToHandoff = async (): Promise<void> => {
+    showTab(tab.id);
+    await raiseWindow(session.state.handoff?.windowId ?? -1);
+  };
   const draw = (frame: Frame): void => {
     const layer = frame.addition<Layer>("layer");
     if (wanted && ended) layer.draw(activityOf(ended)).catch(logFault);
     layer.draw(wanted ? activityOf(actionIn(tab)) : undefined).catch(logFault);
+    if (isHandedOff) layer.offerReturn(chrome.i18n.getMessage("handoff_return")).then(backToHandoff, logFault);
   };
   const known = tab.frames.connected.find(({ id }) => id === MAIN_FRAME);
   if (known) draw(known);
-  else if (wanted && !tab.location.isFresh && !tab.location.isDiscarded && heldTab(tab.id) === tab) {
+  else if ((wanted || isHandedOff) && !tab.location.isFresh && !tab.location.isDiscarded && heldTab(tab.id) === tab) {
     // The tab may have been let go or handed off by the time that the engine is there.
     const drawIfStillDue = (frame: Frame): void => {
       if (heldTab(tab.id) !== tab) frame.close();

@@ -12,6 +12,7 @@ const LOOKS: Record<LinkState, Look> = {
   connecting: "idle",
   offline: "trouble",
   refused: "trouble",
+  taken: "trouble",
   mismatch: "trouble",
   paused: "paused",
 };
@@ -46,4 +47,14 @@ export function setToolbar(state: LinkState, tabId?: number, session?: string): 
   icons[look] ??= { 16: icon(look, 16), 32: icon(look, 32) };
   chrome.action.setIcon({ tabId, imageData: icons[look] }).catch(logFault);
   chrome.action.setTitle({ tabId, title: `oh-my-webbridge: ${status}` }).catch(logFault);
+}
+
+let badged: number | undefined;
+
+/** Shows how many requests wait for the person. */
+export function setBadge(count: number): void {
+  if (count === badged) return;
+  badged = count;
+  chrome.action.setBadgeBackgroundColor({ color: COLOURS.amber }).catch(logFault);
+  chrome.action.setBadgeText({ text: count ? String(count) : "" }).catch(logFault);
 }

@@ -3,13 +3,13 @@
 
 import { logFault } from "../../shared/faults.ts";
 import { atMost } from "../../shared/time.ts";
-import { settingsChanged } from "../storage/settings.ts";
+import { settings, settingsChanged } from "../storage/settings.ts";
 import { reviewClients } from "../tab/raw-cdp.ts";
 import { type Session, type SessionState, sessionChanged } from "../tab/session.ts";
 import type { SavedTab } from "../tab/tab.ts";
 import { readLedger, writeLedger } from "./ledger.ts";
 import { addSession, allSessions, asFound, heldTabs, hold } from "./registry.ts";
-import { applyRules } from "./request-rules.ts";
+import { applyRules, type TabRules } from "./request-rules.ts";
 import { slots } from "./slots.ts";
 
 interface Stored {
@@ -45,20 +45,20 @@ export async function saved(session: Session): Promise<void> {
 /** Resolves once the browser enforces the sessions' rules as they are now. Await it before a request could leave. */
 export function rulesInForce(): Promise<void> {
   const held = heldTabs().map(({ id }) => id);
-  return applyRules(
-    allSessions().flatMap(({ tabs, sites, state, preset, tabsBeforePopups }) => [
-      {
-        tabIds: [...tabs.keys()],
-        sites,
-        newTabsBesides: tabsBeforePopups && [...new Set([...tabsBeforePopups, ...held])],
-      },
-      {
-        tabIds: [...tabs.values()].filter((tab) => !tab.borrowed).map((tab) => tab.id),
-        headers: state.headers,
-        withoutScripts: preset.name === "zen" && preset.zen.javascript,
-      },
-    ]),
-  );
+  return applyRules(allSessions().flatMap((session) => rulesOf(session, held)));
+}
+
+function rulesOf({ tabs, access, state, preset, tabsBeforePopups }: Session, held: number[]): TabRules[] {
+  const ruled = [...tabs.values()].filter((tab) => !tab.isHandedOff && !(tab.borrowed && settings.paused));
+  const own = ruled.filter((tab) => !tab.borrowed).map(({ id }) => id);
+  const newTabsBesides =
+    tabsBeforePopups && !settings.paused ? [...new Set([...tabsBeforePopups, ...held])] : undefined;
+  return [
+    { tabIds: ruled.map(({ id }) => id), sites: access.listed, newTabsBesides },
+    // In a borrowed tab, it may be the person who goes to a site that they refuse to agents.
+    { tabIds: own, refused: settings.refusedSites, withoutScripts: preset.name === "zen" && preset.zen.javascript },
+    { tabIds: [...tabs.values()].filter((tab) => !tab.borrowed).map(({ id }) => id), headers: state.headers },
+  ];
 }
 
 async function store(): Promise<void> {

@@ -6,6 +6,8 @@ import { escapeRegExp } from "../../shared/text.ts";
 export interface TabRules {
   tabIds: number[];
   sites?: Sites;
+  /** Domains that must not load, with all below them. */
+  refused?: string[];
   headers?: Record<string, string>;
   /** Stops inline scripts, which no request stands for. */
   withoutScripts?: boolean;
@@ -23,12 +25,16 @@ function fence(sites: NonNullable<Sites>, scope: chrome.declarativeNetRequest.Ru
   return [{ priority: 1, action: { type: "block" }, condition: { ...scope, urlFilter: "|http" } }, ...openings];
 }
 
-function rulesFor({ tabIds, sites, headers = {}, withoutScripts, newTabsBesides }: TabRules): Rule[] {
+function rulesFor({ tabIds, sites, refused = [], headers = {}, withoutScripts, newTabsBesides }: TabRules): Rule[] {
   if (!tabIds.length) return [];
   const rules = sites ? fence(sites, { tabIds, resourceTypes: ["main_frame", "sub_frame", "object"] }) : [];
   if (sites?.length && newTabsBesides) {
     const initiatorDomains = sites.map(({ host }) => host);
     rules.push(...fence(sites, { excludedTabIds: newTabsBesides, initiatorDomains, resourceTypes: ["main_frame"] }));
+  }
+  if (refused.length) {
+    const condition = { tabIds, requestDomains: refused, resourceTypes: ["main_frame" as const] };
+    rules.push({ priority: 4, action: { type: "block" }, condition });
   }
   if (withoutScripts) {
     const responseHeaders = [

@@ -7,6 +7,13 @@ import { load, save } from "./store.ts";
 
 export interface Settings extends ManagedSettings {
   paused: boolean;
+  /** Whether agents may use every site and borrow any tab unasked. */
+  allSites: boolean;
+  /** The sites for which the person has answered Always, and Never. */
+  grantedSites: string[];
+  refusedSites: string[];
+  /** The profile name under which the daemon last knew this browser. */
+  connectedAs?: string;
   defaultPreset: PresetResult["name"];
   showActivity: boolean;
   groupTabs: boolean;
@@ -23,6 +30,9 @@ const current: Settings = {
   allowRawCDP: false,
   allowedSites: [],
   paused: false,
+  allSites: false,
+  grantedSites: [],
+  refusedSites: [],
   defaultPreset: "none",
   showActivity: true,
   groupTabs: true,
@@ -39,14 +49,15 @@ export const settingsChanged = new Signal();
 
 let stored: Partial<Settings> = {};
 
-export async function loadSettings(): Promise<void> {
+/** `defaults` are those that differ between the browsers, for a person's own profile. */
+export async function loadSettings(defaults: Partial<Settings>): Promise<void> {
   // Only a managed browser's copy of the extension has this file.
   const managed = await fetch(chrome.runtime.getURL("managed.json"))
     .then((response): Promise<ManagedSettings> => response.json())
     .catch(ignoreFailedFetch);
   isManaged = managed !== undefined;
   stored = (await load<Partial<Settings>>("settings")) ?? {};
-  Object.assign(current, stored, managed);
+  Object.assign(current, isManaged ? { allSites: true } : defaults, stored, managed);
 }
 
 export async function changeSettings(change: Partial<Settings>): Promise<void> {

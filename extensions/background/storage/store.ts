@@ -25,10 +25,18 @@ export async function load<T>(key: string): Promise<T | undefined> {
   return completion<T | undefined>((await values("readonly")).get(key));
 }
 
-export async function save(key: string, value: unknown): Promise<void> {
+export async function loadRange<T>(range: IDBKeyRange): Promise<T[]> {
+  return completion<T[]>((await values("readonly")).getAll(range));
+}
+
+export function save(key: string, value: unknown): Promise<void> {
+  return write((store) => (value === undefined ? store.delete(key) : store.put(value, key)));
+}
+
+/** Makes several changes as one. */
+export async function write(change: (store: IDBObjectStore) => void): Promise<void> {
   const store = await values("readwrite");
-  if (value === undefined) store.delete(key);
-  else store.put(value, key);
+  change(store);
   // A request succeeds before it is on disk, and also when the disk turns out to be full.
   const { transaction } = store;
   await new Promise((resolve, reject) => {

@@ -32,7 +32,7 @@ export class ActionEvents {
   /** `answer` is how dialogs are answered in advance. */
   constructor(
     readonly answer: DialogAnswer | undefined,
-    private readonly isAllowed: (url: string) => boolean,
+    private readonly isAllowed: (url: string, inFrame: boolean) => boolean,
     private readonly changed: () => void,
   ) {}
 
@@ -51,7 +51,7 @@ export class ActionEvents {
     if (kind === "main document") this.document = { id, url };
     // A frame of the next page is not the action's doing, and may be heard of before that page's arrival.
     if (kind === "main document" || (kind === "document" && !this.hasNewDocument && !this.document))
-      this.headedFor(url);
+      this.headedFor(url, kind === "document");
     this.changed();
   }
 
@@ -163,9 +163,9 @@ export class ActionEvents {
     this.changed();
   }
 
-  private headedFor(url: string): void {
+  private headedFor(url: string, inFrame = false): void {
     this.requests.mayDownload(url);
-    if (!this.isAllowed(url)) this.navigation.refused = url;
+    if (!this.isAllowed(url, inFrame)) this.navigation.refused = url;
   }
 
   // Input
@@ -180,6 +180,14 @@ export class ActionEvents {
 
   get prompts(): Prompt[] {
     return this.notices.flatMap((notice) => ("prompt" in notice ? notice.prompt : []));
+  }
+
+  get copied(): string | undefined {
+    return this.notices.findLast((notice) => "copied" in notice)?.copied;
+  }
+
+  get keptDraft(): string | undefined {
+    return this.notices.find((notice) => "keptDraft" in notice)?.keptDraft;
   }
 
   get lastPage(): LastPage {

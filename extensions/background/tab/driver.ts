@@ -5,8 +5,8 @@ import type { CdpArgs, EmulateArgs, HistoryEntry, SaveAsPdfArgs } from "../../pr
 import type { FileText } from "../../shared/file-text.ts";
 import type { Box, Point } from "../../shared/geometry.ts";
 import type { DialogAnswer, KeyStep, MouseStep } from "../../shared/input-steps.ts";
-import type { Sites } from "../../shared/sites.ts";
 import type { Browser } from "../connection/link.ts";
+import type { Settings } from "../storage/settings.ts";
 import type { ActionEvents } from "./action-events.ts";
 import type { Frame } from "./engine-port.ts";
 import type { Outcome } from "./script.ts";
@@ -18,14 +18,20 @@ export interface Driver extends Browser {
   /** False while the person has turned off access to all websites, in a browser that has such a switch. */
   grantsPages?(): boolean;
   readonly offersRawCDP: boolean;
+  /** The settings that start out otherwise in this browser. */
+  readonly defaults: Partial<Settings>;
+  /** Whether an icon that a page gets after it has loaded stays out of the person's history. */
+  readonly forgetsIcons: boolean;
+  /** Opens a page for the person to notice, without taking the keyboard. */
+  openUnfocused(url: string): Promise<chrome.tabs.Tab | undefined>;
   drive(tab: Tab): TabDriver;
   /** Options that make the cookies API cover all of a store. */
   readonly cookieScope: object;
-  /** Starts a download with the tab's cookies. Redirects must stay within the sites. */
+  /** Starts a download with the tab's cookies. Each redirect waits for `admit`, which throws to refuse it. */
   download(
     options: chrome.downloads.DownloadOptions,
     tab: chrome.tabs.Tab | undefined,
-    sites: Sites,
+    admit: ((url: string) => Promise<void>) | undefined,
     givenUp: AbortSignal,
   ): Promise<Transfer>;
 }
@@ -34,8 +40,8 @@ export interface Transfer {
   readonly id: number;
   /** The response's Content-Disposition, where the browser does not name the file by it. */
   disposition?: string;
-  /** An address outside the sites that a redirect led to. */
-  refused?: string;
+  /** What `admit` threw. */
+  refusal?: unknown;
   /** Call once the download has ended. */
   end(): void;
 }
@@ -89,7 +95,7 @@ export interface Navigation {
   /** Where a new HTML page is once it has loaded, told without the engine. Nothing for any other outcome. */
   plainLoad?(): Promise<{ url: string; title: string } | undefined>;
   /** `first` keeps the blank page that the tab was opened with out of its history. */
-  go(url: string, first: boolean): Promise<void>;
+  go(url: string, first: boolean, referrer?: string): Promise<void>;
   /** Whether there is such an entry; nothing if the browser does not say. */
   traverse(step: -1 | 1): Promise<boolean | undefined>;
   entries?(): Promise<HistoryEntry[]>;

@@ -41,7 +41,10 @@ export class Filter {
 
   /** Brings the tab in line with its session's preset. What cannot be had is told in the status, and pages still load. */
   configure(): Promise<void> {
-    this.configuring = this.configuring.then(() => this.apply(this.tab.borrowed ? NO_PRESET : this.tab.session.preset));
+    const { tab } = this;
+    this.configuring = this.configuring.then(() =>
+      this.apply(tab.borrowed || tab.isHandedOff ? NO_PRESET : tab.session.preset),
+    );
     return this.configuring;
   }
 

@@ -1,8 +1,9 @@
 // One tab's frames, and how they nest.
 
 import { Failure, hasCode, ignoreUnreachable } from "../../shared/failure.ts";
-import { allows, blocked } from "../../shared/sites.ts";
-import { answerWithin, NO_ANSWER } from "../../shared/time.ts";
+import { logFault } from "../../shared/faults.ts";
+import { hostOf } from "../../shared/sites.ts";
+import { answerWithin, atMost, NO_ANSWER } from "../../shared/time.ts";
 import { isWebUrl } from "../../shared/urls.ts";
 import { DocumentGone, Frame, MAIN_FRAME } from "./engine-port.ts";
 import type { Tab } from "./tab.ts";
@@ -31,11 +32,19 @@ export interface Answers<T> {
   isWhole: boolean;
 }
 
+/** A frame with no host of its own belongs to the document around it. */
+export function addressOf(id: number, all: Listed[]): string {
+  const frame = all.find(({ frameId }) => frameId === id);
+  return !frame || hostOf(frame.url) ? (frame?.url ?? "") : addressOf(frame.parentFrameId, all);
+}
+
 export class FrameTree {
   private readonly opening = new Map<number, Promise<Frame>>();
   private readonly open = new Map<number, Frame>();
   /** Each frame's element, as a token in its parent's document. */
   private readonly seats = new Map<number, { parent: Frame; token: number }>();
+  /** The addresses of the documents that the session was kept out of. */
+  private readonly withheld = new Map<number, string>();
 
   constructor(
     private readonly tab: Tab,
@@ -58,6 +67,7 @@ export class FrameTree {
     const known = this.open.get(id);
     if (known && !known.gone) return known;
     this.tab.requireAlive();
+    if (!this.tab.isHandedOff) this.tab.session.access.require(this.withheld.get(id) ?? "");
     const opening = this.opening.get(id) ?? this.connect(id);
     this.opening.set(id, opening);
     return this.tab.interruptible(opening);
@@ -69,13 +79,10 @@ export class FrameTree {
       const frame = await Frame.open(this.tab, id).catch(async (error) => {
         throw hasCode(error, "restricted_tab") && (await this.isBetweenPages(navigations)) ? new DocumentGone() : error;
       });
-      const { sites } = this.tab.session;
-      // A borrowed tab can hold documents from before any rule applied to it.
-      const url = sites && (await frame.page.document.info()).url;
-      if (url && !allows(sites, url)) {
+      await this.admit(frame).catch((error) => {
         frame.close();
-        throw blocked(url);
-      }
+        throw error;
+      });
       // A page may add and remove frames for as long as it lives.
       for (const earlier of this.open.values()) if (earlier.gone) this.open.delete(earlier.id);
       this.open.set(id, frame);
@@ -83,6 +90,19 @@ export class FrameTree {
     } finally {
       this.opening.delete(id);
     }
+  }
+
+  /** Every read and every input goes through a frame's engine, so this is what keeps a session to its sites. */
+  private async admit(frame: Frame): Promise<void> {
+    const { session, borrowed, isHandedOff } = this.tab;
+    if (session.access.isLimited && !isHandedOff) {
+      const { url, origin } = await frame.page.document.info();
+      const address = hostOf(url) ? url : hostOf(origin) ? origin : addressOf(frame.id, await this.list());
+      if (!session.access.maySee(address)) this.withheld.set(frame.id, address);
+      session.access.require(address);
+      this.withheld.delete(frame.id);
+    }
+    if (borrowed) await frame.page.person.guardDrafts();
   }
 
   /** A refusal then was about the page that is being left, such as an error page, and the next may be open to omw. */
@@ -170,7 +190,13 @@ export class FrameTree {
     for (const [id, seat] of this.seats)
       if (seat.parent.gone || (seat.parent === parent && !listed.some(({ frameId }) => frameId === id)))
         this.seats.delete(id);
-    const { answers: children, isWhole } = await this.askEach(listed, async (child) => child);
+    const { answers: admitted, isWhole } = await this.askEach(listed, async (child) => child);
+    // A frame that the session may not see is asked only where it sits, so that it can be named, covered and asked for.
+    const strangers = await Promise.all(
+      listed
+        .filter(({ frameId }) => this.withheld.has(frameId) && !this.seats.has(frameId) && !this.open.has(frameId))
+        .map(({ frameId }) => atMost(BUSY_FRAME_MS, Frame.open(this.tab, frameId).catch(ignoreUnreachable))),
+    ).then((frames) => frames.filter((frame) => frame !== undefined));
     const seats = await parent.page.document.childSeats();
     const seatOne = async (child: Frame): Promise<void> => {
       const own = seats.find(({ seat }) => seat === `frame ${child.id}`)?.seat ?? (await child.page.document.ownSeat());
@@ -178,9 +204,12 @@ export class FrameTree {
       if (token !== undefined) this.seats.set(child.id, { parent, token });
     };
     const unseated = listed.filter(
-      ({ frameId }) => !this.seats.has(frameId) && children.some(({ id }) => id === frameId),
+      ({ frameId }) => !this.seats.has(frameId) && admitted.some(({ id }) => id === frameId),
     );
-    return (await this.askEach(unseated, seatOne)).isWhole && isWhole;
+    const seatStranger = (child: Frame): Promise<unknown> =>
+      atMost(BUSY_FRAME_MS, seatOne(child).catch(ignoreUnreachable)).finally(() => child.close());
+    const [seating] = await Promise.all([this.askEach(unseated, seatOne), ...strangers.map(seatStranger)]);
+    return seating.isWhole && isWhole;
   }
 
   /** The frame has a new document, or, for the main frame, the whole tab has. */
@@ -190,12 +219,18 @@ export class FrameTree {
       frame.drop();
       this.open.delete(frame.id);
     }
-    if (id === MAIN_FRAME) this.select(MAIN_FRAME);
+    this.withheld.delete(id);
+    if (id !== MAIN_FRAME) return;
+    this.withheld.clear();
+    this.select(MAIN_FRAME);
   }
 
-  /** Has each document checked against the allowed sites again, before its next use. */
+  /** Has each document checked against the session's sites again, before its next use. */
   recheck(): void {
-    for (const frame of this.open.values()) frame.drop();
+    const dropped = this.connected;
+    for (const frame of dropped) frame.drop();
+    // Connecting again also ends the engine of a document that is now refused.
+    for (const { id } of dropped) this.get(id).catch(logFault);
   }
 
   close(): void {

@@ -13,9 +13,14 @@ function excerpt(text: string): string {
   return text.length > TEXT_LIMIT ? structuredClone(abridge(text, TEXT_LIMIT)) : text;
 }
 
+export interface Sourced {
+  /** The address of the document that it comes from, whose site decides whether the session may see it. */
+  source: string;
+}
+
 export class ConsoleLog {
   readonly since = Date.now();
-  readonly entries: ConsoleEntry[] = [];
+  readonly entries: (ConsoleEntry & Sourced)[] = [];
   private lost = 0;
 
   get dropped(): number {
@@ -27,14 +32,14 @@ export class ConsoleLog {
     this.lost += count;
   }
 
-  add({ level, text }: ConsoleEntry): void {
-    if (this.entries.push({ level, text: excerpt(text) }) <= KEPT) return;
+  add({ level, text }: ConsoleEntry, source: string): void {
+    if (this.entries.push({ level, text: excerpt(text), source }) <= KEPT) return;
     this.entries.shift();
     this.lost++;
   }
 }
 
-export interface Exchange extends NetworkRequest {
+export interface Exchange extends NetworkRequest, Sourced {
   requestHeaders: Record<string, string>;
   responseHeaders: Record<string, string>;
   sizeBytes: number;
@@ -49,7 +54,7 @@ export class NetworkLog {
   readonly exchanges = new Map<string, Exchange>();
   dropped = 0;
 
-  begin(requestId: string, method: string, url: string): Exchange {
+  begin(requestId: string, method: string, url: string, source: string): Exchange {
     const earlier = this.exchanges.get(requestId);
     // A redirect reuses the id. The hop stays in the list under one of its own.
     if (earlier) {
@@ -61,6 +66,7 @@ export class NetworkLog {
       requestId,
       method,
       url: excerpt(url),
+      source: excerpt(source),
       complete: false,
       requestHeaders: {},
       responseHeaders: {},
@@ -95,14 +101,18 @@ export type LogKind = "console" | "network";
 export class Logs {
   private readonly running: { console?: ConsoleLog; network?: NetworkLog } = {};
 
-  constructor(private readonly onChange: () => void) {}
+  /** While `isSuspended`, there are no logs to add to. */
+  constructor(
+    private readonly onChange: () => void,
+    private readonly isSuspended: () => boolean,
+  ) {}
 
   get console(): ConsoleLog | undefined {
-    return this.running.console;
+    return this.isSuspended() ? undefined : this.running.console;
   }
 
   get network(): NetworkLog | undefined {
-    return this.running.network;
+    return this.isSuspended() ? undefined : this.running.network;
   }
 
   get kinds(): LogKind[] {

@@ -33,7 +33,7 @@ export function rawRefusal(session?: Session): Failure | undefined {
     const hint = "ask the person to turn on Allow raw CDP in the extension's settings";
     return new Failure("unsupported", "this needs Allow raw CDP, which is off", hint);
   }
-  if (!settings.allowedSites.length && !session?.sites) return undefined;
+  if (!settings.allowedSites.length && !session?.access.listed) return undefined;
   const limit = settings.allowedSites.length ? "Allowed sites is set" : "the session has narrowed its sites";
   return new Failure(
     "unsupported",

@@ -6,6 +6,7 @@ import { Failure, hasCode } from "../../shared/failure.ts";
 import { type Gap, type Gaps, missing, STILL_LOADING } from "../../shared/gaps.ts";
 import { wholeCharacters } from "../../shared/text.ts";
 import { answerWithin, NO_ANSWER } from "../../shared/time.ts";
+import { Unapproved } from "./access.ts";
 import { DocumentGone, type Frame } from "./engine-port.ts";
 import { BUSY_FRAME_MS, Unanswered } from "./frame-tree.ts";
 
@@ -60,10 +61,14 @@ async function* childLines(
     if (!info.parsed) yield lacking("is still loading", STILL_LOADING);
   } catch (error) {
     if (parent.gone) throw new DocumentGone();
+    if (error instanceof Unapproved) {
+      const gap = missing("a frame is on a site that the person has not granted; selecting it with frame asks them");
+      return yield lacking(`is on ${error.site}, which is not granted`, gap);
+    }
     if (!hasCode(error, "frame_unavailable", "frame_missing", "domain_blocked")) throw error;
     yield error instanceof Unanswered
       ? lacking("did not answer", missing("a frame was busy and did not answer; read again"))
-      : lacking("cannot be read", missing("a frame has not loaded, or is closed to omw; a screenshot shows it"));
+      : lacking("cannot be read", missing("a frame has not loaded, or is closed to omw; a screenshot may show it"));
   }
 }
 

@@ -1,9 +1,10 @@
 import { Failure } from "../../shared/failure.ts";
 import { Masker } from "../../shared/masker.ts";
 import { Signal } from "../../shared/signal.ts";
-import { allows, blocked, intersect, parseSites, type Sites } from "../../shared/sites.ts";
+import type { Sites } from "../../shared/sites.ts";
 import { RefNumbers } from "../storage/ref-numbers.ts";
 import { settings } from "../storage/settings.ts";
+import { Access } from "./access.ts";
 import { NO_PRESET, type Preset } from "./filter.ts";
 import type { RawClient } from "./raw-cdp.ts";
 import type { Tab } from "./tab.ts";
@@ -13,11 +14,18 @@ export interface SessionState {
   name: string;
   /** Differs between two sessions of one name, so that a page does not take the second for the first. */
   identity: string;
+  /** The program that sends its commands. */
+  client?: string;
   currentTabId?: number;
   groupId?: number;
   groupTitle?: string;
   /** The sites that the session has narrowed itself to. */
   narrowed?: Sites;
+  /** The sites and tabs that the person has granted to this session alone, and the tabs that they have declined. */
+  grantedSites?: string[];
+  lentTabs?: number[];
+  declinedTabs?: number[];
+  questions?: Question[];
   headers?: Record<string, string>;
   preset?: Preset;
   /** What the masker has learned. Like the rest, it stays in memory and out of reach of pages. */
@@ -28,7 +36,16 @@ export interface SessionState {
   handoff?: Readonly<Handoff>;
 }
 
+/** Asks the person for a site, or for a tab on it. */
+export interface Question {
+  id: string;
+  site: string;
+  tab?: { id: number; title: string };
+}
+
 export interface Handoff {
+  /** Ties an answer to this request alone. */
+  id: string;
   tabId: number;
   message: string;
   status: "waiting" | "done" | "cancelled";
@@ -38,30 +55,25 @@ export interface Handoff {
 /** Something changed that is saved, or that the browser's request rules follow. */
 export const sessionChanged = new Signal<Session>();
 
-class LastingMasker extends Masker {
-  constructor(private readonly session: Session) {
-    super();
-    for (const secret of session.state.secrets ?? []) super.learn(secret, secret);
-  }
-
-  override learn(source: unknown, secret: string): void {
-    super.learn(source, secret);
-    this.session.update({ secrets: [...new Set(this.session.state.secrets).add(secret)] });
-  }
-}
+const MOST_SECRETS = 100;
+/** Names that say nothing to a person: omw's own, and the ids of harnesses. */
+const GENERATED_NAME = /^(default|(mcp|run)-\w{8}|.*[\da-f]{8}-[\da-f]{4}.*)$/i;
 
 export class Session {
   readonly tabs = new Map<number, Tab>();
   readonly refNumbers: RefNumbers;
-  /** Secrets that the session entered, which a form may carry into the next page's address. */
-  readonly masker: Masker;
+  /** Secrets that the session entered or met, which a form may carry into the next page's address. */
+  readonly masker = new Masker();
+  readonly access = new Access(this);
   readonly clients = new Set<RawClient>();
+  /** What its pages copied last, until a chord has used the real clipboard. */
+  copied: string | undefined;
   private isClosed = false;
   private fence: number[] | undefined;
 
   constructor(private saved: Readonly<SessionState>) {
     this.refNumbers = new RefNumbers(saved.name);
-    this.masker = new LastingMasker(this);
+    for (const secret of saved.secrets ?? []) this.masker.learn(secret, secret);
   }
 
   get state(): Readonly<SessionState> {
@@ -71,6 +83,18 @@ export class Session {
   update(change: Partial<SessionState>): void {
     this.saved = { ...this.saved, ...change };
     sessionChanged.emit(this);
+  }
+
+  learnSecret(secret: string): void {
+    if (!this.masker.learn(secret, secret)) return;
+    for (const old of this.masker.all.slice(0, -MOST_SECRETS)) this.masker.forget(old);
+    this.update({ secrets: this.masker.all });
+  }
+
+  /** What the person sees the session called. */
+  get label(): string {
+    const { name, client } = this.state;
+    return !client ? name : GENERATED_NAME.test(name) ? client : `${client} (${name})`;
   }
 
   get closed(): boolean {
@@ -101,14 +125,6 @@ export class Session {
 
   get preset(): Preset {
     return this.state.preset ?? { ...NO_PRESET, name: settings.defaultPreset };
-  }
-
-  get sites(): Sites {
-    return intersect(parseSites(settings.allowedSites), this.state.narrowed);
-  }
-
-  requireAllowed(url: string): void {
-    if (!allows(this.sites, url)) throw blocked(url);
   }
 
   /** Call before opening a tab, which a CDP client of the whole session would take. */

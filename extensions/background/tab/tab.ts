@@ -1,7 +1,9 @@
 import type { Notice } from "../../page/input/input-monitor.ts";
+import type { NewTab } from "../../page/input/new-tabs.ts";
 import type { Dialog, EmulateArgs } from "../../protocol.gen.ts";
 import { Failure, ignoreRefusal, ignoreUnreachable } from "../../shared/failure.ts";
 import type { DialogAnswer } from "../../shared/input-steps.ts";
+import { Signal } from "../../shared/signal.ts";
 import { allows } from "../../shared/sites.ts";
 import { atMost } from "../../shared/time.ts";
 import { ActionEvents } from "./action-events.ts";
@@ -16,6 +18,9 @@ import { type LogKind, Logs } from "./logs.ts";
 import { type Session, sessionChanged } from "./session.ts";
 
 const MISSED_KEPT = 5;
+
+/** An action has clicked a link whose tab omw has to open. */
+export const newTabWanted = new Signal<NewTab & { opener: Tab }>();
 
 export type Device = Omit<EmulateArgs, "data" | "tabId">;
 
@@ -71,7 +76,7 @@ export class Tab {
     this.location = new TabLocation({ url, fresh, discarded, crashed }, save);
     this.attention = new Attention(start.attention ?? "none", save);
     this.held = new HeldInput(start.held, save);
-    this.logs = new Logs(save);
+    this.logs = new Logs(save, () => this.isHandedOff);
     this.frames = new FrameTree(this, start.frame ?? MAIN_FRAME, save);
     this.emulated = start.device;
     this.driver = driver.drive(this);
@@ -100,6 +105,11 @@ export class Tab {
     return handoff?.status === "waiting" && handoff.tabId === this.id;
   }
 
+  /** What the session may know of the tab's page. */
+  shown(page: { url?: string; title?: string }): { url: string; title: string } {
+    return this.isHandedOff ? { url: "", title: "" } : this.session.access.shownPage(page);
+  }
+
   /** What it emulates. */
   get device(): Device | undefined {
     return this.emulated;
@@ -120,7 +130,7 @@ export class Tab {
   watch(answer: DialogAnswer | undefined): ActionEvents {
     this.watched = new ActionEvents(
       answer,
-      (url) => allows(this.session.sites, url),
+      (url, inFrame) => (inFrame ? allows(this.session.access.listed, url) : this.session.access.mayLoad(url)),
       () => this.changed(),
     );
     return this.watched;
@@ -184,8 +194,11 @@ export class Tab {
     return this.openDialog;
   }
 
-  dialogOpened(dialog: Dialog): void {
-    const answer = this.events?.takeAnswer(dialog);
+  /** `source` is the address of the document that asks. */
+  dialogOpened(asked: Dialog, source = this.url): void {
+    const isSeen = this.session.access.maySee(source);
+    const dialog = isSeen ? asked : { ...asked, message: "" };
+    const answer = isSeen ? this.events?.takeAnswer(dialog) : undefined;
     if (answer) this.driver.dialogs.answer(answer).catch(ignoreUnreachable);
     else {
       this.openDialog = dialog;
@@ -200,7 +213,12 @@ export class Tab {
   }
 
   noticed(notice: Notice, frameId: number): void {
-    if ("missed" in notice) this.missedLines = [...new Set(this.missedLines).add(notice.missed)].slice(-MISSED_KEPT);
+    if ("secret" in notice) this.session.learnSecret(notice.secret);
+    else if (this.isHandedOff || (!this.frames.connected.some(({ id }) => id === frameId) && "missed" in notice))
+      return;
+    else if ("newTab" in notice) newTabWanted.emit({ opener: this, ...notice.newTab });
+    else if ("missed" in notice)
+      this.missedLines = [...new Set(this.missedLines).add(notice.missed)].slice(-MISSED_KEPT);
     else if (frameId === MAIN_FRAME || !("lastPage" in notice)) this.events?.noticed(notice);
   }
 

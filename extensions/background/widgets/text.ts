@@ -17,7 +17,7 @@ export async function fillText(
   entry: EntryPlan,
   stays = false,
 ): Promise<string | undefined> {
-  if (entry.secret) action.command.session.masker.learn(entry.value, entry.value);
+  if (entry.secret) action.command.session.learnSecret(entry.value);
   await giveFocus(action, frame, entry.route === "terminal" ? "caret" : "select");
   await enter(action, frame, entry);
   if (entry.route !== "terminal") return readBack(action, frame, entry, stays);

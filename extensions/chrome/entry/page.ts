@@ -30,6 +30,7 @@ if (!(DOCUMENT_KEY in globalThis)) {
       return transfer;
     },
     catchUp() {},
+    hasRealInput: true,
     clipboardEvent(type, data) {
       const clipboardData = new DataTransfer();
       for (const [format, text] of Object.entries(data)) clipboardData.setData(format, text);

@@ -35,7 +35,7 @@ export class ConsoleRelay {
   }
 
   flush(): void {
-    if (this.held.length) this.report({ entries: this.held, dropped: this.dropped });
+    if (this.held.length) this.report({ entries: this.held, dropped: this.dropped, source: location.href });
     this.held = [];
     this.dropped = 0;
   }

@@ -4,12 +4,11 @@ import { elementAt, is, lineage, within } from "../../page/dom/tree.ts";
 import { scrollPane, scrolls } from "../../page/input/scroll.ts";
 import type { Point } from "../../shared/geometry.ts";
 import type { Button, MouseStep } from "../../shared/input-steps.ts";
-import { CAPTURE, type DriverReport } from "../channel.ts";
+import { CAPTURE } from "../channel.ts";
 import { asPage } from "./as-page.ts";
 import { Drag } from "./drag.ts";
 import { focusableAround, moveFocus, reportFocus } from "./focus.ts";
 import { inputInit } from "./keyboard.ts";
-import { openIfNewTab } from "./links.ts";
 import { dragDefault, isSlider, pressDefault } from "./mouse-defaults.ts";
 import type { PseudoStates } from "./pseudo-states.ts";
 
@@ -36,7 +35,7 @@ export class Mouse {
 
   constructor(
     signal: AbortSignal,
-    private readonly report: (message: DriverReport) => void,
+    private readonly onClick: (click: MouseEvent, target: Element) => void,
     private readonly styles: PseudoStates,
   ) {
     const hearCapture = (event: Event): void => {
@@ -159,7 +158,7 @@ export class Mouse {
     if (!clicked || isInDisabledControl(clicked)) return;
     const click = new PointerEvent(init.button === 0 ? "click" : "auxclick", { ...init, isPrimary: false });
     clicked.dispatchEvent(click);
-    if (init.button !== 2) openIfNewTab(click, clicked, this.report);
+    if (init.button !== 2) this.onClick(click, clicked);
     if (init.detail === 2 && init.button === 0) mouse(clicked, "dblclick", init);
   }
 }

@@ -1,6 +1,8 @@
 // Firefox's additions to the page engine: synthetic input, and the link to the hooks.
+
 import type { ActionWatch } from "../../page/action-watch.ts";
 import { nextTask } from "../../page/dom/platform.ts";
+import { targetsNewTab } from "../../page/input/new-tabs.ts";
 import type { Extras } from "../../page/serve.ts";
 import { Failure } from "../../shared/failure.ts";
 import type { Point } from "../../shared/geometry.ts";
@@ -9,7 +11,6 @@ import { commands, type DriverReport, hookStatus, reports } from "../channel.ts"
 import { ConsoleRelay } from "./console-relay.ts";
 import { followFocus } from "./focus.ts";
 import { Keyboard } from "./keyboard.ts";
-import { watchNewTabs } from "./links.ts";
 import { Mouse } from "./mouse.ts";
 import { PseudoStates } from "./pseudo-states.ts";
 
@@ -29,10 +30,10 @@ export class FirefoxPage implements Extras {
   ) {
     const { signal } = this.closing;
     this.styles = new PseudoStates(signal);
-    this.pointer = new Mouse(signal, report, this.styles);
+    this.pointer = new Mouse(signal, (click, target) => watch.clicked(click, target), this.styles);
     followFocus(signal, (focused) => this.styles.focus(focused));
     this.console = new ConsoleRelay(report, signal);
-    // Each is built anew: the page could forge a report, such as the request to open a tab.
+    // Each is built anew: the page could forge a report.
     reports.listen((message) => {
       if ("console" in message) this.console.add(message.console);
       else if ("dialog" in message) report({ dialog: message.dialog });
@@ -62,7 +63,12 @@ export class FirefoxPage implements Extras {
     this.action = answer && new AbortController();
     if (this.action) {
       const { signal } = this.action;
-      watchNewTabs(signal, this.report);
+      const submitted = ({ target, defaultPrevented }: SubmitEvent): void => {
+        const form = target as HTMLFormElement;
+        if (!defaultPrevented && targetsNewTab(form))
+          this.report({ popup: { url: URL.parse(form.getAttribute("action") ?? "", document.baseURI)?.href ?? "" } });
+      };
+      addEventListener("submit", submitted, { signal });
       const leaving = (event: NavigateEvent): void => {
         const unloads = event.cancelable && !event.destination.sameDocument && /^https?:/.test(event.destination.url);
         if (unloads && !answer?.accept && this.asksToStay()) event.preventDefault();

@@ -40,6 +40,7 @@ export const firefoxPlatform: Platform = {
     return transfer;
   },
 
+  hasRealInput: false,
   clipboardEvent(type, data) {
     // Firefox ignores a `clipboardData` option, and makes its own.
     const event = new ClipboardEvent(type, { bubbles: true, cancelable: true, composed: true });

@@ -3,6 +3,8 @@ import { nextTask, platform } from "./platform.ts";
 
 interface PageInfo {
   url: string;
+  /** A blank document has that of the page that made it. */
+  origin: string;
   title: string;
   readyState: DocumentReadyState;
   /** Whether a script cut loading short by going elsewhere. */
@@ -19,6 +21,7 @@ export function info(): PageInfo {
     platform.isDeparting?.() ?? (readyState === "complete" && navigationTiming()?.domContentLoadedEventStart === 0);
   return {
     url: location.href,
+    origin: window.origin,
     title,
     readyState,
     interrupted,

@@ -18,6 +18,8 @@ export interface Platform {
   focus(element: HTMLElement | undefined): void;
   /** Files in a form that the page can read. */
   fileTransfer(files: File[]): DataTransfer;
+  /** Whether an action's input is the browser's own, and not synthetic. */
+  hasRealInput: boolean;
   /** A clipboard event whose data the page can read and write. */
   clipboardEvent(type: "copy" | "paste", data: Record<string, string>): ClipboardEvent;
 }

@@ -10,6 +10,7 @@ import { catchChoosers } from "../main-world/chooser.ts";
 import type { Prompt } from "../main-world/prompts.ts";
 import { isDisabled, isMarkedChosen } from "../semantics/states.ts";
 import { reaches, surfacesOf } from "./aim.ts";
+import { type NewTab, takeNewTab } from "./new-tabs.ts";
 
 /** Sent as it happens, since the input may end the document before anything could ask. */
 export type Notice =
@@ -17,6 +18,11 @@ export type Notice =
   | { chooser: true }
   | { prompt: Prompt }
   | { missed: string }
+  | { secret: string }
+  | { copied: string }
+  | { newTab: NewTab }
+  /** The field whose unsaved text kept a link or a form from leaving the page. */
+  | { keptDraft: string }
   | { lastPage: LastPage }
   /** The address of data that the page made and is saving. */
   | { saving: string }
@@ -72,6 +78,7 @@ export class InputMonitor {
     for (const type of PRESS_EVENTS) addEventListener(type, (event) => this.hearPress(event as MouseEvent), options);
     for (const type of OTHER_EVENTS) addEventListener(type, (event) => this.hear(event), { ...options, passive: true });
     addEventListener("submit", (event) => this.hearSubmit(event), options);
+    addEventListener("click", (event) => this.clicked(event, event.composedPath()[0] as Element), { signal });
     navigation.addEventListener("navigate", (event) => this.hearNavigate(event), { signal });
     catchChoosers(signal, (input) => {
       this.chooser = input;
@@ -115,6 +122,11 @@ export class InputMonitor {
     const setting = (name: string): string | null | undefined =>
       submission?.submitter?.getAttribute(`form${name}`) ?? form?.getAttribute(name);
     return form?.isConnected && setting("method") !== "dialog" && !setting("target") ? "page" : undefined;
+  }
+
+  clicked(event: MouseEvent, target: Element): void {
+    const newTab = takeNewTab(event, target, platform.hasRealInput);
+    if (newTab) this.notify({ newTab });
   }
 
   private hearSubmit(event: SubmitEvent): void {

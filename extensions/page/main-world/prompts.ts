@@ -1,6 +1,7 @@
 // Tells of what a page asks of the browser itself, where no agent can see the question. Runs in the page's world.
 
 import { acting, Channel } from "./channel.ts";
+import { catchCopies } from "./clipboard.ts";
 import { listenOn } from "./natives.ts";
 import { wrap } from "./wrap.ts";
 
@@ -32,14 +33,15 @@ export function catchPrompts(isInView: () => boolean): void {
   attended.listen(attend);
   for (const type of ["pointerdown", "keydown"])
     listenOn(window, type, (event) => event.isTrusted && !isActing && attend(), { capture: true, passive: true });
-  /** These two would block the tab, or open a window in front of the person. */
-  const isKeptShut = (): boolean => isActing || !(isAttended || isInView());
+  const isForAgent = (): boolean => isActing || !(isAttended || isInView());
+  catchCopies(isForAgent);
 
+  // These two would block the tab, or open a window in front of the person.
   const global: Window & { showSaveFilePicker?(): Promise<unknown> } = window;
-  wrap(global, "print", (print) => (isKeptShut() ? prompted.send("print") : print()));
+  wrap(global, "print", (print) => (isForAgent() ? prompted.send("print") : print()));
   if (global.showSaveFilePicker) {
     wrap(global as Required<typeof global>, "showSaveFilePicker", (show, parameters) => {
-      if (!isKeptShut()) return show(...parameters);
+      if (!isForAgent()) return show(...parameters);
       prompted.send("save");
       return Promise.reject(new DOMException("The user aborted a request.", "AbortError"));
     });

@@ -1,4 +1,5 @@
 import type { GetArgs, IsArgs } from "../../protocol.gen.ts";
+import { isCredential, maskCredentials } from "../../shared/credentials.ts";
 import { Failure } from "../../shared/failure.ts";
 import type { Gap } from "../../shared/gaps.ts";
 import { MASK } from "../../shared/masker.ts";
@@ -56,6 +57,8 @@ function read(element: Element, property: Property, attribute = ""): PropertyVal
     case "attr": {
       const value = element.getAttribute(attribute);
       if (value && is(element, "link")) return withoutLayer(value);
+      if (value && is(element, "meta") && attribute.toLowerCase() === "content" && isCredential(element.name, value))
+        return MASK;
       return value && attribute.toLowerCase() === "value" ? shownValue(element, value) : value;
     }
     case "box": {
@@ -80,7 +83,7 @@ function controlValue(element: Element): string | string[] {
     return element.multiple ? [...element.selectedOptions].map(({ value }) => value) : element.value;
   if (takesText(element)) return shownValue(element, textIn(element));
   const value = currentValue(element) ?? (element as { value?: string | number }).value;
-  if (value !== undefined) return String(value);
+  if (value !== undefined) return shownValue(element, String(value));
   throw new Failure("element_action_failed", `${mention(element)} has no value`, "get its text instead");
 }
 
@@ -91,7 +94,7 @@ function maskedHtml(element: Element): string {
     const masked = field.outerHTML.replace(/(?<= value=")[^"]+|(?<=>)[^<]+(?=<\/textarea>$)/g, MASK);
     html = html.replaceAll(field.outerHTML, () => masked);
   }
-  return withoutLayer(html);
+  return withoutLayer(html).replace(/<meta [^>]+>/g, maskCredentials);
 }
 
 export function stateOf(element: Element, property: IsArgs["property"]): boolean {

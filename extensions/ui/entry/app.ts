@@ -1,34 +1,41 @@
 // The setup page and the settings.
+
 import type { Choices, PanelView } from "../../background/panel.ts";
 import {
   allowScripts,
   bindSwitch,
+  button,
   byId,
   connect,
+  drawRows,
+  make,
+  onPress,
   scriptsAreOn,
   setText,
   showStatus,
   text,
   translate,
 } from "../page.ts";
+import { splitSites } from "../site-list.ts";
 
 const LOOK_MS = 2000;
 const ALL_SITES = { origins: ["<all_urls>"] };
 
 let paused = false;
+let isPinned = false;
 /** Where the answer to the latest request belongs. */
 let problemId = "problem";
 /** Fields whose text the person has changed and not yet saved. */
 const edited = new Set<string>();
 
 function render(view: PanelView): void {
-  const { link, settings, problem } = view;
+  const { settings, problem } = view;
   ({ paused } = settings);
   showStatus(view);
   const steps = {
     daemon: view.daemonSeen,
-    pair: link !== "unpaired" && link !== "refused",
-    scripts: scriptsAreOn(view),
+    pair: view.paired,
+    pin: isPinned,
     agent: settings.hasWorked,
   };
   for (const [step, done] of Object.entries(steps)) {
@@ -36,9 +43,10 @@ function render(view: PanelView): void {
     setText(byId(`step-${step}`).querySelector(".state") as Element, text(done ? "step_done" : "step_open"));
   }
   byId("pairing").hidden = steps.pair;
-  byId("grant-scripts").hidden = steps.scripts;
+  byId("all-sites").checked = settings.allSites;
+  drawAnswers(view);
   setText(byId("pause"), text(paused ? "resume" : "pause"));
-  byId("allow-scripts").checked = steps.scripts;
+  byId("allow-scripts").checked = scriptsAreOn(view);
   byId("show-activity").checked = settings.showActivity;
   byId("default-preset").value = settings.defaultPreset;
   byId("group-tabs").checked = settings.groupTabs;
@@ -53,6 +61,33 @@ function render(view: PanelView): void {
   }
   if (!edited.has("profile")) byId("profile").value = settings.profile;
   if (!edited.has("sites")) byId("sites").value = settings.allowedSites.join("\n");
+}
+
+function drawAnswers({ settings, sessions }: PanelView): void {
+  const rows: { site: string; answer: string; session?: string }[] = [
+    ...settings.grantedSites.map((site) => ({ site, answer: text("answer_always") })),
+    ...settings.refusedSites.map((site) => ({ site, answer: text("answer_never") })),
+    ...sessions.flatMap(({ name, label, grantedSites }) =>
+      grantedSites.map((site) => ({ site, answer: text("answered_session", label), session: name })),
+    ),
+  ];
+  byId("no-answers").hidden = rows.length > 0;
+  drawRows(
+    byId("answers"),
+    rows.sort((a, b) => a.site.localeCompare(b.site)),
+    ({ site, answer, session }) => {
+      const revoke = button(text("revoke"), () => ask({ revoke: site, session }));
+      revoke.ariaLabel = `${revoke.textContent} ${site}`;
+      const item = make("li", "", make("span", "site", site), make("span", "note", answer), revoke);
+      item.dataset.site = site;
+      return item;
+    },
+  );
+}
+
+async function look(): Promise<void> {
+  isPinned = (await chrome.action.getUserSettings()).isOnToolbar;
+  ask({ look: true });
 }
 
 async function showAccess(): Promise<void> {
@@ -70,28 +105,25 @@ function onSubmit(id: string, problem: string, send: () => void): void {
 
 translate();
 const ask = connect(render);
-ask({ look: true });
-setInterval(() => document.hidden || ask({ look: true }), LOOK_MS);
+void look();
+setInterval(() => document.hidden || look(), LOOK_MS);
 
 onSubmit("pairing", "problem", () => ask({ pair: byId("code").value }));
 onSubmit("profile-form", "profile-problem", () => ask({ change: { profile: byId("profile").value.trim() } }));
-onSubmit("sites-form", "sites-problem", () =>
-  ask({
-    change: {
-      allowedSites: byId("sites")
-        .value.split(/[\s,;，、]+/)
-        .filter(Boolean),
-    },
-  }),
-);
+onSubmit("sites-form", "sites-problem", () => {
+  const list = splitSites(byId("sites").value);
+  if ("entries" in list) ask({ change: { allowedSites: list.entries } });
+  else setText(byId("sites-problem"), text("problem_site", list.unclear));
+});
 for (const id of ["profile", "sites"]) byId(id).addEventListener("input", () => edited.add(id));
-byId("pause").addEventListener("click", () => ask({ change: { paused: !paused } }));
-byId("grant-scripts").addEventListener("click", () => allowScripts(true, ask));
+byId("sites").addEventListener("input", () => setText(byId("sites-saved"), ""));
+onPress(byId("pause"), () => ask({ change: { paused: !paused } }));
 byId("allow-scripts").addEventListener("change", () => allowScripts(byId("allow-scripts").checked, ask));
 byId("default-preset").addEventListener("change", () =>
   ask({ change: { defaultPreset: byId("default-preset").value as Choices["defaultPreset"] } }),
 );
 bindSwitch("show-activity", "showActivity", ask);
+bindSwitch("all-sites", "allSites", ask);
 bindSwitch("group-tabs", "groupTabs", ask);
 bindSwitch("allow-raw-cdp", "allowRawCDP", ask);
 

@@ -1,12 +1,15 @@
 // The window in which the person answers a session's handoff.
-import { byId, connect, setText, text, translate } from "../page.ts";
+import { armSoon, byId, connect, onPress, setText, text, translate } from "../page.ts";
 
-const session = new URLSearchParams(location.search).get("session") ?? "";
+const id = new URLSearchParams(location.search).get("id") ?? "";
 
 translate();
-setText(byId("title"), text("handoff_title", session));
-const ask = connect(({ sessions }) =>
-  setText(byId("message"), sessions.find(({ name }) => name === session)?.handoff ?? ""),
-);
-byId("done").addEventListener("click", () => ask({ handoff: session, status: "done" }));
-byId("cancel").addEventListener("click", () => ask({ handoff: session, status: "cancelled" }));
+const ask = connect(({ sessions }) => {
+  const session = sessions.find(({ handoff }) => handoff?.id === id);
+  if (!session) return;
+  setText(byId("title"), text("handoff_title", session.label));
+  setText(byId("message"), session.handoff?.message ?? "");
+});
+armSoon(document.querySelectorAll("button"));
+onPress(byId("done"), () => ask({ handoff: id, status: "done" }));
+onPress(byId("cancel"), () => ask({ handoff: id, status: "cancelled" }));
