@@ -126,8 +126,9 @@ func aHandedOffTabIsThePersons(t *testing.T, p *Person, a *Agent) {
 	for _, log := range []string{"network", "console"} {
 		a.Do(log, Cmd("list")).JSON().Lacks("private", "sign-on")
 	}
+	loaded := len(a.Requests("/captcha.png"))
 	a.Go(shop + "/sign-on")
-	a.Hits("/captcha.png", 1)
+	a.Hits("/captcha.png", loaded)
 	a.Try("navigate", Args{"url": a.Redirect("/hop", a.On("idp.localhost"))}).Fails("domain_blocked")
 }
 

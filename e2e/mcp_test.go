@@ -136,3 +136,11 @@ func TestMCPStartsFromNothingAndOutlivesTheDaemon(t *testing.T) {
 	c.fails("snapshot", nil, "no_tab").Has("The daemon restarted", "tabs and refs were lost")
 	c.do("navigate", Args{"url": url}).Has(`heading "Here"`).Lacks("restarted")
 }
+
+func TestAnMCPAgentChoosesItsBrowser(t *testing.T) {
+	a := New(t)
+	c := officialClient(t, "--session", a.Session.Name)
+	c.do("navigate", Args{"url": a.Page("/", counter), "browser": a.Session.Browser})
+	c.do("click", On("button")).Has("Count 1")
+	CLI(t, "sessions").Has(a.Session.Name + " in " + a.Session.Browser)
+}

@@ -53,6 +53,8 @@ func TestInAPersonsBrowser(t *testing.T) {
 		{"handoff", handoffWaitsForThePerson},
 		{"a handoff is one question", aHandoffIsOneQuestion},
 		{"a handed-off tab is the person's", aHandedOffTabIsThePersons},
+		{"the person points", thePersonPoints},
+		{"a borrowed tab logs only from then", aBorrowedTabLogsOnlyFromThen},
 		{"the person sees the layer", personSeesTheLayer},
 		{"the agent does not see the layer", agentDoesNotSeeTheLayer},
 		{"every page is accessible", everyPageIsAccessible},
@@ -74,6 +76,7 @@ func scriptsAreOffUntilAllowed(t *testing.T, p *Person, a *Agent) {
 	a.Try("evaluate", Args{"code": "tell('script')"}).Fails("unsupported").JSON().Has("Allow scripts")
 	a.Try("wait", Args{"expression": "tell('script')"}).Fails("unsupported")
 	a.Try("storage", Cmd("list")).Fails("unsupported")
+	a.Try("route", Args{"url": "*", "body": "tell('script')"}).Fails("unsupported")
 	a.Try("cookies", Cmd("clear")).Fails("unsupported")
 	a.Try("send_keys", On("input"), Args{"keys": "Control+V"}).Fails("unsupported")
 	a.Try("navigate", Args{"url": "javascript:tell('script')"}).Fails("invalid_args")

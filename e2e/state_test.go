@@ -1,56 +1,11 @@
 package e2e
 
 import (
-	"fmt"
 	"path/filepath"
 	"testing"
 
 	. "github.com/omw-dev/omw/e2e/harness"
 )
-
-func TestConsole(t *testing.T) {
-	a := Open(t, `<button onclick="console.warn('%s has %d', 'cart', 2); console.log({total: 5}); Promise.reject(new Error('unhandled')); missing()">Go</button>`)
-	a.Try("console", Cmd("list")).Fails("state_mismatch")
-	a.Do("console", Cmd("start"))
-	a.Click("button")
-	Until(t, "the rejection is logged", func() bool { return a.Do("console", Cmd("list")).JSON().Count("unhandled") > 0 })
-	a.Do("console", Cmd("list"), Args{"level": "warn"}).Each("entries", "text").Equals([]string{"cart has 2"})
-	a.Do("console", Cmd("list"), Args{"level": "log"}).JSON().Matches("total.*5")
-	a.Do("console", Cmd("list"), Args{"level": "error"}).JSON().Has("missing is not defined")
-
-	a.Do("console", Cmd("clear"))
-	a.Page("/next", `<script>console.info("first line of the page")</script>`)
-	a.Go(a.Cross + "/next")
-	a.Do("console", Cmd("list")).Each("entries", "text").Equals([]string{"first line of the page"})
-	a.Do("console", Cmd("stop"))
-}
-
-func TestNetwork(t *testing.T) {
-	a := Open(t, "")
-	a.File("/api/user", `{"name":"Zoë"}`, "Content-Type: application/json", "Set-Cookie: net=cookie-secret", "X-Trace: 7")
-	a.File("/api/blob", "\x00\xff\xfe", "Content-Type: image/png")
-	a.Gate("/api/never", "")
-	a.Try("network", Cmd("list")).Fails("state_mismatch")
-	a.Do("network", Cmd("start"))
-	a.Eval(`await (await fetch("/api/user", {method: "POST", headers: {Authorization: "Bearer token-secret"}})).text();
-		await (await fetch("/api/blob")).arrayBuffer(); await fetch("/told/other"); void fetch("/api/never")`)
-	a.Await("/api/never")
-	var list Reply
-	Until(t, "three requests are listed, two of them complete", func() bool {
-		list = a.Do("network", Cmd("list"), Args{"filter": "/api/"})
-		return list.Each("requests", "complete").JSON().String() == "[true,true,false]"
-	})
-	list.Is("requests.0.method", "POST").Is("requests.0.status", 200)
-	detail := func(index int) Reply {
-		return a.Try("network", Cmd("detail"), Args{"requestId": list.Text(fmt.Sprintf("requests.%d.requestId", index)).String()})
-	}
-	detail(0).OK().Is("body", `{"name":"Zoë"}`).JSON().Matches("(?i)authorization", "(?i)x-trace").Lacks("token-secret", "cookie-secret")
-	detail(1).OK().Is("body", "AP/+").Is("base64Encoded", true)
-	detail(2).Fails("body_unavailable")
-	a.Try("network", Cmd("detail"), Args{"requestId": "absent"}).Fails("request_missing")
-	a.Do("network", Cmd("stop"))
-	a.Hits("/api/user", 1)
-}
 
 func TestCookies(t *testing.T) {
 	a := New(t)
@@ -110,7 +65,7 @@ func TestEmulateADevice(t *testing.T) {
 	a := Open(t, `<meta name="viewport" content="width=device-width">`+swatches+`<script>onclick = (e) => note([e.clientX, e.clientY])</script>`)
 	reply := a.Try("emulate", Args{"width": 600, "height": 500, "deviceScaleFactor": 2, "colorScheme": "dark"})
 	if Firefox {
-		reply.Fails("unsupported").JSON().Has("emulate").Matches("width|height|deviceScaleFactor|colorScheme")
+		reply.Fails("unsupported").JSON().Has("emulate").Matches("deviceScaleFactor|colorScheme")
 		return
 	}
 	reply.OK()
@@ -126,4 +81,27 @@ func TestEmulateADevice(t *testing.T) {
 	a.Eval(online).Equals(false)
 	a.Do("emulate", Args{"offline": false})
 	a.Eval(online).Equals(true)
+}
+
+func TestEmulateADeviceByName(t *testing.T) {
+	site := NewSite(t)
+	// In Firefox it moves the tab to a new window, which the other tests should not meet.
+	a := NewAgent(t, site, StartBrowser(t, Family, "phone"))
+	a.Show(`<meta name="viewport" content="width=device-width"><button onclick="note(innerWidth)">Tap</button>`)
+	a.Try("emulate", Args{"device": "toaster"}).Fails("invalid_args").Said().Has("iPhone SE")
+	reply := a.Do("emulate", Args{"device": " iphone-SE "})
+	a.Eval(`[innerWidth, innerHeight]`).Equals([]int{375, 667})
+	a.Click("button")
+	a.Saw("375")
+	a.Go(a.Page("/next", `<meta name="viewport" content="width=device-width">`))
+	if Firefox {
+		reply.Text("note").Has("only the device's size")
+	} else {
+		NewText(t, "User-Agent", a.Await("/next").Get("User-Agent")).Has("iPhone")
+		a.Eval(`[devicePixelRatio, matchMedia("(pointer: coarse)").matches].join()`).Equals("2,true")
+	}
+	a.Do("emulate", Args{"device": "iPhone SE landscape"})
+	a.Eval(`innerWidth`).Equals(667)
+	a.Do("emulate", Args{"device": "none"})
+	a.Eval(`innerWidth > 1000 && !/iPhone/.test(navigator.userAgent)`).Equals(true)
 }

@@ -141,10 +141,6 @@ export interface Actions {
   save_as_pdf: { args: SaveAsPdfArgs; result: SaveAsPdfResult };
   /** Download a URL with the browser's cookies. */
   download: { args: DownloadArgs; result: DownloadResult };
-  /** Record and list console messages and uncaught errors. */
-  console: { args: ConsoleArgs; result: ConsoleResult };
-  /** Record and list requests. Credentials are masked. */
-  network: { args: NetworkArgs; result: NetworkResult };
   /** Read or write the page's local or session storage. */
   storage: { args: StorageArgs; result: StorageResult };
   /** Read or write the cookies of the tab's URL. */
@@ -153,6 +149,16 @@ export interface Actions {
   emulate: { args: EmulateArgs; result: EmulateResult };
   /** Send one Chrome DevTools Protocol command to the tab. Needs Allow raw CDP. */
   cdp: { args: CdpArgs; result: CdpResult };
+  /** List console messages and uncaught errors, with their places. */
+  console: { args: ConsoleArgs; result: ConsoleResult };
+  /** List requests, or show one. Credentials are masked. */
+  network: { args: NetworkArgs; result: NetworkResult };
+  /** Answer matching requests of the session's task tabs in the server's place. */
+  route: { args: RouteArgs; result: RouteResult };
+  /** Ask the person to point at an element, and wait for them. */
+  pick: { args: PickArgs; result: PickResult };
+  /** Film the tab, and save that as an animated GIF. */
+  record: { args: RecordArgs; result: RecordResult };
 }
 
 export type ActionName = keyof Actions;
@@ -387,16 +393,6 @@ export const catalog: Record<ActionName, Traits> = {
     holds: { url: "url", tabId: "tab" },
     defaults: { },
   },
-  console: {
-    changesPage: false, scope: "tab", unmasked: false, tellsChanges: false, needsScripts: false,
-    holds: { tabId: "tab" },
-    defaults: { },
-  },
-  network: {
-    changesPage: false, scope: "tab", unmasked: false, tellsChanges: false, needsScripts: false,
-    holds: { tabId: "tab" },
-    defaults: { },
-  },
   storage: {
     changesPage: true, scope: "frame", unmasked: true, tellsChanges: false, needsScripts: true,
     holds: { tabId: "tab" },
@@ -415,6 +411,31 @@ export const catalog: Record<ActionName, Traits> = {
   cdp: {
     changesPage: true, scope: "frame", unmasked: true, tellsChanges: false, needsScripts: false,
     holds: { tabId: "tab" },
+    defaults: { },
+  },
+  console: {
+    changesPage: false, scope: "tab", unmasked: false, tellsChanges: false, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { cmd: "list" },
+  },
+  network: {
+    changesPage: false, scope: "tab", unmasked: false, tellsChanges: false, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { cmd: "list", pageSize: 4000 },
+  },
+  route: {
+    changesPage: true, scope: "session", unmasked: false, tellsChanges: false, needsScripts: false,
+    holds: { url: "url" },
+    defaults: { status: 200 },
+  },
+  pick: {
+    changesPage: false, scope: "tab", unmasked: false, tellsChanges: false, needsScripts: false,
+    holds: { tabId: "tab" },
+    defaults: { },
+  },
+  record: {
+    changesPage: false, scope: "session", unmasked: false, tellsChanges: false, needsScripts: false,
+    holds: { },
     defaults: { },
   },
 };
@@ -445,7 +466,6 @@ export type FocusResult = Effects;
 export type DragResult = Effects;
 export type DialogStatusArgs = OnTab;
 export type SaveAsPdfResult = SavedFile;
-export type EmulateResult = Empty;
 export type CdpResult = Record<string, unknown>;
 
 export interface CommandMessage extends Sender {
@@ -563,7 +583,7 @@ export interface NavigateArgs extends PresetOptions, Answering, OnTab {
   preset?: "none" | "anti-ad" | "zen";
 }
 
-export interface NavigateResult extends Lacking {
+export interface NavigateResult extends Troubles, Lacking {
   /** A preset stopped the page. The tab stays where it was. */
   blocked?: boolean;
   tabId: number;
@@ -671,7 +691,7 @@ export interface HistoryArgs extends Answering, OnTab {
   cmd: "back" | "forward" | "reload" | "list";
 }
 
-export interface HistoryResult extends NewPage {
+export interface HistoryResult extends NewPage, Troubles {
   url?: string;
   entries?: HistoryEntry[];
   dialog?: Dialog;
@@ -781,7 +801,7 @@ export interface PointerArgs extends Waiting, Input {
   modifiers?: ("Alt" | "Control" | "Meta" | "Shift")[];
 }
 
-export interface Effects extends NewPage {
+export interface Effects extends Troubles, NewPage {
   /** Whether the page saw trusted events. */
   trusted: boolean;
   /** Snapshot lines that the action made appear (+), go (-) or change (~). */
@@ -986,7 +1006,7 @@ export interface DialogArgs extends OnTab {
   promptText?: string;
 }
 
-export interface DialogResult extends NewPage {
+export interface DialogResult extends Troubles, NewPage {
   /** The dialog that was answered. */
   dialog: Dialog | null;
   changes?: string;
@@ -1109,46 +1129,6 @@ export interface DownloadResult {
   mimeType: string;
 }
 
-export interface ConsoleArgs extends OnTab {
-  /** What to do. */
-  cmd: "start" | "list" | "clear" | "stop";
-  /** List only this level. */
-  level?: "debug" | "log" | "info" | "warn" | "error";
-}
-
-export interface ConsoleResult {
-  entries?: ConsoleEntry[];
-  /** How many older entries were not kept. */
-  dropped?: number;
-}
-
-export interface NetworkArgs extends OnTab {
-  /** What to do. */
-  cmd: "start" | "list" | "detail" | "stop";
-  /** The request that detail shows. */
-  requestId?: string;
-  /** List only URLs that contain this. */
-  filter?: string;
-}
-
-export interface NetworkResult {
-  requests?: NetworkRequest[];
-  /** How many older requests were not kept. */
-  dropped?: number;
-  requestId?: string;
-  method?: string;
-  url?: string;
-  status?: number;
-  complete?: boolean;
-  error?: string;
-  requestHeaders?: Record<string, string>;
-  responseHeaders?: Record<string, string>;
-  /** The response body. */
-  body?: string;
-  /** True when the body is not text. */
-  base64Encoded?: boolean;
-}
-
 export interface StorageArgs extends OnTab {
   /** What to do. */
   cmd: "list" | "get" | "set" | "remove" | "clear";
@@ -1180,6 +1160,8 @@ export interface CookiesResult {
 }
 
 export interface EmulateArgs extends OnTab {
+  /** A device, such as iPhone 15, Pixel 8, iPad, laptop or desktop, or none. The other arguments override it. */
+  device?: string;
   /** Extra request headers, by name. */
   data?: Record<string, string>;
   /** The viewport's width in CSS pixels. */
@@ -1200,6 +1182,9 @@ export interface EmulateArgs extends OnTab {
   offline?: boolean;
 }
 
+export interface EmulateResult extends Lacking {
+}
+
 export interface CdpArgs extends OnTab {
   /** The command, as in Page.getLayoutMetrics. */
   method: string;
@@ -1207,6 +1192,112 @@ export interface CdpArgs extends OnTab {
   params?: Record<string, unknown>;
   /** A cross-site frame's session, from Target.attachToTarget. */
   sessionId?: string;
+}
+
+export interface ConsoleArgs extends OnTab {
+  /** What to do. The log needs no start; the first one empties it. Default: list. */
+  cmd: "start" | "list" | "clear" | "stop";
+  /** List only this level. */
+  level?: "debug" | "log" | "info" | "warn" | "error";
+}
+
+export interface ConsoleResult extends Lacking {
+  entries?: ConsoleEntry[];
+  /** How many older entries were not kept. */
+  dropped?: number;
+}
+
+export interface NetworkArgs extends OnTab {
+  /** What to do. The log needs no start; the first one empties it. Default: list. */
+  cmd: "start" | "list" | "detail" | "stop";
+  /** The request that detail shows. */
+  requestId?: string;
+  /** List only URLs that contain this. */
+  filter?: string;
+  /** List only requests with an error, or a status of 400 or more. */
+  failed?: boolean;
+  /** Characters in a page of the body. Default: 4000. */
+  pageSize: number;
+  /** The nextOffset of the previous page. */
+  offset?: number;
+}
+
+export interface NetworkResult extends RequestFacts, Lacking {
+  requests?: NetworkRequest[];
+  /** How many older requests were not kept. */
+  dropped?: number;
+  requestId?: string;
+  method?: string;
+  url?: string;
+  complete?: boolean;
+  requestHeaders?: Record<string, string>;
+  /** Its first 8,000 characters. */
+  requestBody?: string;
+  responseHeaders?: Record<string, string>;
+  /** One page of the response body. */
+  body?: string;
+  /** True when the body is not text. */
+  base64Encoded?: boolean;
+  /** The offset of the body's next page. */
+  nextOffset?: number;
+}
+
+export interface RouteArgs {
+  /** An address or a path, in which * matches anything. With no ?, it matches any query. */
+  url?: string;
+  /** List the routes, or end them: all, or that of url. */
+  cmd?: "list" | "clear";
+  /** Match only this method. */
+  method?: string;
+  /** The answer's status. Default: 200. */
+  status: number;
+  /** The answer's text, up to 250,000 characters. */
+  body?: string;
+  /** Default: what the request or the body suggests. */
+  contentType?: string;
+  /** The answer's headers, by name. */
+  headers?: Record<string, string>;
+  /** How long to hold the answer back. */
+  delayMs?: number;
+  /** Fail the request, as a lost network would. */
+  abort?: boolean;
+}
+
+export interface RouteResult {
+  /** The session's routes. Of several that match, the last answers. */
+  routes: RouteInfo[];
+}
+
+export interface PickArgs extends OnTab {
+  /** What the person should point at. */
+  message: string;
+}
+
+export interface PickResult {
+  /** After waiting, call again with the same message. The tab is tab_busy until then. */
+  status: "done" | "cancelled" | "waiting";
+  ref?: string;
+  /** The element as a snapshot shows it. */
+  line?: string;
+  /** Finds it in a later visit, within its frame. */
+  selector?: string;
+  /** Its frame, unless that is the main one. */
+  frameId?: string;
+  /** In CSS pixels of the viewport. */
+  box?: PickBox;
+}
+
+export interface RecordArgs {
+  /** Start filming the session's current tab, or stop and save. */
+  cmd: "start" | "stop";
+  /** An absolute path that does not exist yet. Without it, a new file in artifacts/. */
+  path?: string;
+}
+
+export interface RecordResult extends Shortfall {
+  frames?: number;
+  /** How long it plays. */
+  durationMs?: number;
 }
 
 export interface Sender {
@@ -1275,6 +1366,11 @@ export interface PresetOptions {
 export interface Answering {
   /** The answer to a dialog that the action raises. */
   dialog?: "accept" | "dismiss";
+}
+
+export interface Troubles {
+  /** What was thrown, and which requests failed, because of the action. */
+  errors?: string[];
 }
 
 export interface Lacking {
@@ -1384,20 +1480,6 @@ export interface FrameInfo {
   contextId?: number;
 }
 
-export interface ConsoleEntry {
-  level: string;
-  text: string;
-}
-
-export interface NetworkRequest {
-  requestId: string;
-  method: string;
-  url: string;
-  status?: number;
-  complete: boolean;
-  error?: string;
-}
-
 export interface NewCookie extends CookieAttributes {
   name: string;
   value: string;
@@ -1408,6 +1490,48 @@ export interface Cookie extends CookieAttributes {
   /** Absent without Allow scripts. */
   value?: string;
   partitioned?: boolean;
+}
+
+export interface ConsoleEntry {
+  level: string;
+  text: string;
+  /** File, line and column, through a source map if the page's origin serves one. */
+  at?: string;
+  /** For an error, the innermost calls. */
+  stack?: string[];
+}
+
+export interface RequestFacts {
+  status?: number;
+  error?: string;
+  type?: "document" | "fetch" | "script" | "stylesheet" | "image" | "font" | "media" | "other";
+  durationMs?: number;
+  /** Of the response. */
+  sizeBytes?: number;
+  /** A route answered it, and not the server. */
+  routed?: boolean;
+}
+
+export interface NetworkRequest extends RequestFacts {
+  requestId: string;
+  method: string;
+  url: string;
+  complete: boolean;
+}
+
+export interface RouteInfo {
+  url: string;
+  method?: string;
+  status?: number;
+  delayMs?: number;
+  abort?: boolean;
+}
+
+export interface PickBox {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
 }
 
 export interface Deed {

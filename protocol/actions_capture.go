@@ -21,16 +21,6 @@ var captureActions = []*Action{
 		},
 	},
 	{
-		Name: "console", Summary: "Record and list console messages and uncaught errors.",
-		types: takes[ConsoleArgs, ConsoleResult](),
-		Scope: InTab,
-	},
-	{
-		Name: "network", Summary: "Record and list requests. Credentials are masked.",
-		types: takes[NetworkArgs, NetworkResult](), Rules: []Rule{when("cmd", "detail", "requestId")},
-		Scope: InTab, Unrecorded: withCmd("detail"),
-	},
-	{
 		Name: "storage", Summary: "Read or write the page's local or session storage.",
 		types: takes[StorageArgs, StorageResult](), ChangesPage: true, Scripts: Always,
 		Unmasked: true,
@@ -45,9 +35,9 @@ var captureActions = []*Action{
 	},
 	{
 		Name: "emulate", Summary: "Add request headers, or emulate a device, a place or a lost network.",
-		types: takes[EmulateArgs, Empty](), ChangesPage: true,
+		types: takes[EmulateArgs, EmulateResult](), ChangesPage: true,
 		Rules: []Rule{atMostOne("latitude longitude")},
-		Notes: Notes{Chrome: "A position is given only to sites that the person has allowed to ask for one."},
+		Notes: Notes{Chrome: "A position is given only to sites that the person has allowed to ask for one.", Firefox: "Of a device it has only the size, for which it resizes the tab's window. In the person's browser, that has to be one from `window_new`."},
 	},
 	{
 		Name: "cdp", Summary: "Send one Chrome DevTools Protocol command to the tab. Needs Allow raw CDP.",
@@ -113,59 +103,6 @@ type DownloadResult struct {
 	MimeType    string `json:"mimeType"`
 }
 
-// ConsoleArgs are the arguments of console.
-type ConsoleArgs struct {
-	Cmd   string `json:"cmd" pos:"1" enum:"start list clear stop" doc:"What to do."`
-	Level string `json:"level,omitempty" enum:"debug log info warn error" doc:"List only this level."`
-	OnTab
-}
-
-// ConsoleResult is the result of console.
-type ConsoleResult struct {
-	Entries []ConsoleEntry `json:"entries,omitempty"`
-	Dropped int            `json:"dropped,omitempty" doc:"How many older entries were not kept."`
-}
-
-// ConsoleEntry is a console message or an uncaught error.
-type ConsoleEntry struct {
-	Level string `json:"level"`
-	Text  string `json:"text"`
-}
-
-// NetworkArgs are the arguments of network.
-type NetworkArgs struct {
-	Cmd       string `json:"cmd" pos:"1" enum:"start list detail stop" doc:"What to do."`
-	RequestID string `json:"requestId,omitempty" pos:"2" doc:"The request that detail shows."`
-	Filter    string `json:"filter,omitempty" doc:"List only URLs that contain this."`
-	OnTab
-}
-
-// NetworkResult is the result of network: a list, or one request's detail.
-type NetworkResult struct {
-	Requests        []NetworkRequest  `json:"requests,omitempty"`
-	Dropped         int               `json:"dropped,omitempty" doc:"How many older requests were not kept."`
-	RequestID       string            `json:"requestId,omitempty"`
-	Method          string            `json:"method,omitempty"`
-	URL             string            `json:"url,omitempty"`
-	Status          int               `json:"status,omitempty"`
-	Complete        *bool             `json:"complete,omitempty"`
-	Error           string            `json:"error,omitempty"`
-	RequestHeaders  map[string]string `json:"requestHeaders,omitempty"`
-	ResponseHeaders map[string]string `json:"responseHeaders,omitempty"`
-	Body            *string           `json:"body,omitempty" doc:"The response body."`
-	Base64Encoded   bool              `json:"base64Encoded,omitempty" doc:"True when the body is not text."`
-}
-
-// NetworkRequest is one recorded request.
-type NetworkRequest struct {
-	RequestID string `json:"requestId"`
-	Method    string `json:"method"`
-	URL       string `json:"url"`
-	Status    int    `json:"status,omitempty"`
-	Complete  bool   `json:"complete"`
-	Error     string `json:"error,omitempty"`
-}
-
 // StorageArgs are the arguments of storage.
 type StorageArgs struct {
 	Cmd   string  `json:"cmd" pos:"1" enum:"list get set remove clear" doc:"What to do."`
@@ -221,9 +158,10 @@ type CookiesResult struct {
 
 // EmulateArgs are the arguments of emulate.
 type EmulateArgs struct {
+	Device            string            `json:"device,omitempty" pos:"1" doc:"A device, such as iPhone 15, Pixel 8, iPad, laptop or desktop, or none. The other arguments override it."`
 	Data              map[string]string `json:"data,omitzero" asks:"header" omw:"empty" doc:"Extra request headers, by name."`
-	Width             *int              `json:"width,omitempty" min:"0" max:"16384" chrome:"Firefox has no device emulation for extensions" doc:"The viewport's width in CSS pixels."`
-	Height            *int              `json:"height,omitempty" min:"0" max:"16384" chrome:"Firefox has no device emulation for extensions" doc:"The viewport's height in CSS pixels."`
+	Width             *int              `json:"width,omitempty" min:"0" max:"16384" doc:"The viewport's width in CSS pixels."`
+	Height            *int              `json:"height,omitempty" min:"0" max:"16384" doc:"The viewport's height in CSS pixels."`
 	DeviceScaleFactor *float64          `json:"deviceScaleFactor,omitempty" min:"0" max:"10" chrome:"Firefox has no device emulation for extensions" doc:"Device pixels per CSS pixel."`
 	Mobile            *bool             `json:"mobile,omitempty" chrome:"Firefox has no device emulation for extensions" doc:"Lay the page out as a phone does."`
 	ColorScheme       string            `json:"colorScheme,omitempty" enum:"light dark no-preference" chrome:"Firefox cannot set a colour scheme for one tab" doc:"The preferred colour scheme."`
@@ -231,6 +169,11 @@ type EmulateArgs struct {
 	Longitude         *float64          `json:"longitude,omitempty" min:"-180" max:"180" chrome:"Firefox does not let extensions set a location" doc:"Degrees east."`
 	Offline           *bool             `json:"offline,omitempty" chrome:"Firefox cannot take one tab offline" doc:"Cut the tab off from the network."`
 	OnTab
+}
+
+// EmulateResult is the result of emulate.
+type EmulateResult struct {
+	Lacking
 }
 
 // CdpArgs are the arguments of cdp.

@@ -123,6 +123,7 @@ type DialogResult struct {
 	URL     string  `json:"url,omitempty"`
 	Next    *Dialog `json:"next,omitempty" doc:"A further dialog that the answer led to."`
 	Status  int     `json:"status,omitempty"`
+	Troubles
 	NewPage
 }
 

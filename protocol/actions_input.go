@@ -117,7 +117,8 @@ type Effects struct {
 	Download     *Download  `json:"download,omitempty"`
 	FileChooser  bool       `json:"fileChooser,omitempty" doc:"The page asked for a file. No chooser opened: use upload."`
 	Copied       string     `json:"copied,omitempty" doc:"Text that the page copied. The person's clipboard did not get it."`
-	TabClosed    bool       `json:"tabClosed,omitempty" doc:"The page closed its own tab. The other effects are then those in its opener."`
+	Troubles
+	TabClosed bool `json:"tabClosed,omitempty" doc:"The page closed its own tab. The other effects are then those in its opener."`
 	NewPage
 }
 

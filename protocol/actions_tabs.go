@@ -82,6 +82,7 @@ type NavigateResult struct {
 	NextOffset int       `json:"nextOffset,omitempty" doc:"The offset to give snapshot for the next page."`
 	Download   *Download `json:"download,omitempty" doc:"Set when the URL was a file to save."`
 	Dialog     *Dialog   `json:"dialog,omitempty"`
+	Troubles
 	Lacking
 }
 
@@ -189,6 +190,7 @@ type HistoryResult struct {
 	Entries []HistoryEntry `json:"entries,omitempty"`
 	Dialog  *Dialog        `json:"dialog,omitempty"`
 	NewPage
+	Troubles
 }
 
 // HistoryEntry is one page in a tab's history.

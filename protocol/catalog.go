@@ -93,6 +93,7 @@ var Groups = []Group{
 	{"Page control", controlActions},
 	{"Clean pages", cleanActions},
 	{"Capture and state", captureActions},
+	{"Debugging", debugActions},
 }
 
 // Actions lists the whole catalog.
@@ -161,6 +162,11 @@ type Lacking struct {
 type NewPage struct {
 	Snapshot string `json:"snapshot,omitempty" doc:"The page that the action led to, in brief."`
 	Lacking
+}
+
+// Troubles is part of the result of an action that runs a page's code.
+type Troubles struct {
+	Errors []string `json:"errors,omitempty" doc:"What was thrown, and which requests failed, because of the action."`
 }
 
 // Meanwhile is part of the result of an action that changes nothing itself.

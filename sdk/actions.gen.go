@@ -229,16 +229,6 @@ func (s Session) Download(ctx context.Context, args protocol.DownloadArgs) (prot
 	return Call[protocol.DownloadResult](ctx, s, "download", args)
 }
 
-// Console runs console. Record and list console messages and uncaught errors.
-func (s Session) Console(ctx context.Context, args protocol.ConsoleArgs) (protocol.ConsoleResult, error) {
-	return Call[protocol.ConsoleResult](ctx, s, "console", args)
-}
-
-// Network runs network. Record and list requests. Credentials are masked.
-func (s Session) Network(ctx context.Context, args protocol.NetworkArgs) (protocol.NetworkResult, error) {
-	return Call[protocol.NetworkResult](ctx, s, "network", args)
-}
-
 // Storage runs storage. Read or write the page's local or session storage. Needs Allow scripts.
 func (s Session) Storage(ctx context.Context, args protocol.StorageArgs) (protocol.StorageResult, error) {
 	return Call[protocol.StorageResult](ctx, s, "storage", args)
@@ -250,11 +240,36 @@ func (s Session) Cookies(ctx context.Context, args protocol.CookiesArgs) (protoc
 }
 
 // Emulate runs emulate. Add request headers, or emulate a device, a place or a lost network.
-func (s Session) Emulate(ctx context.Context, args protocol.EmulateArgs) (protocol.Empty, error) {
-	return Call[protocol.Empty](ctx, s, "emulate", args)
+func (s Session) Emulate(ctx context.Context, args protocol.EmulateArgs) (protocol.EmulateResult, error) {
+	return Call[protocol.EmulateResult](ctx, s, "emulate", args)
 }
 
 // CDP runs cdp. Send one Chrome DevTools Protocol command to the tab. Needs Allow raw CDP. Chrome only.
 func (s Session) CDP(ctx context.Context, args protocol.CdpArgs) (json.RawMessage, error) {
 	return Call[json.RawMessage](ctx, s, "cdp", args)
+}
+
+// Console runs console. List console messages and uncaught errors, with their places.
+func (s Session) Console(ctx context.Context, args protocol.ConsoleArgs) (protocol.ConsoleResult, error) {
+	return Call[protocol.ConsoleResult](ctx, s, "console", args)
+}
+
+// Network runs network. List requests, or show one. Credentials are masked.
+func (s Session) Network(ctx context.Context, args protocol.NetworkArgs) (protocol.NetworkResult, error) {
+	return Call[protocol.NetworkResult](ctx, s, "network", args)
+}
+
+// Route runs route. Answer matching requests of the session's task tabs in the server's place.
+func (s Session) Route(ctx context.Context, args protocol.RouteArgs) (protocol.RouteResult, error) {
+	return Call[protocol.RouteResult](ctx, s, "route", args)
+}
+
+// Pick runs pick. Ask the person to point at an element, and wait for them.
+func (s Session) Pick(ctx context.Context, args protocol.PickArgs) (protocol.PickResult, error) {
+	return Call[protocol.PickResult](ctx, s, "pick", args)
+}
+
+// Record runs record. Film the tab, and save that as an animated GIF.
+func (s Session) Record(ctx context.Context, args protocol.RecordArgs) (protocol.RecordResult, error) {
+	return Call[protocol.RecordResult](ctx, s, "record", args)
 }

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -22,22 +23,30 @@ const (
 	replyTime = time.Second
 )
 
-type timing struct {
-	TimeoutMs int `json:"timeoutMs,omitempty" min:"1" max:"120000"`
+// routing holds the arguments that belong to the request, and not to its action.
+type routing struct {
+	Browser   string `json:"browser,omitempty"`
+	TimeoutMs int    `json:"timeoutMs,omitempty" min:"1" max:"120000"`
 }
 
 // act performs the action that a tool call stands for.
 func (s *server) act(ctx context.Context, t *tool, args protocol.Args) reply {
-	asked, err := decode[timing](protocol.Args{"timeoutMs": args["timeoutMs"]})
+	asked, err := decode[routing](protocol.Args{"browser": args["browser"], "timeoutMs": args["timeoutMs"]})
 	if err != nil {
 		return failed(err)
 	}
 	delete(args, "timeoutMs")
+	delete(args, "browser")
 	call, err := s.prepare(t, args)
 	if err != nil {
 		return failed(err)
 	}
 	session := s.Session
+	// The flag is the person's choice, which an agent cannot overrule.
+	if asked.Browser != "" && session.Browser != "" && !strings.EqualFold(strings.TrimSpace(asked.Browser), session.Browser) {
+		return failed(protocol.Errorf(protocol.ErrInvalidArgs, "this server was started for %s, so leave out browser", session.Browser))
+	}
+	session.Browser = cmp.Or(session.Browser, asked.Browser)
 	session.Sender.Client, _ = s.client.Load().(string)
 	session.Timeout = patience - replyTime
 	if asked.TimeoutMs > 0 {
@@ -84,7 +93,7 @@ func (s *server) prepare(t *tool, args protocol.Args) (call protocol.Call, err e
 		call.Args["steps"].([]any)[i].(map[string]any)["args"] = step.Args
 	}
 	for _, each := range append([]protocol.Call{call}, call.Steps...) {
-		if _, paged := each.Action.Args().Field("pageSize"); paged && each.Args["pageSize"] == nil {
+		if _, paged := each.Action.Args().Field("pageSize"); paged && each.Args["pageSize"] == nil && each.Action.Name != "network" {
 			each.Args["pageSize"] = pageBytes
 		}
 		if each.Action.Name == "screenshot" {

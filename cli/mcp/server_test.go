@@ -128,6 +128,9 @@ func TestEveryActionHasOneToolThatDeclaresIt(t *testing.T) {
 			t.Errorf("%s changes the page, but %s has the hints %+v", action.Name, holder.name, hints)
 		}
 	}
+	if listed["wait"].Annotations.ReadOnlyHint {
+		t.Error("wait can run code, and is marked read-only")
+	}
 	if !listed["snapshot"].Annotations.ReadOnlyHint || !listed["inspect"].Annotations.ReadOnlyHint {
 		t.Error("the tools that only look are not marked so")
 	}

@@ -15,11 +15,11 @@ import (
 // ownTools describes the actions that have a tool to themselves. Any other action
 // joins the shared tool of its group in the catalog.
 var ownTools = map[string]string{
-	"navigate":   "Open a URL in a background tab; returns its snapshot.",
+	"navigate":   "Open a URL in a background tab; returns its snapshot and errors. browser: chrome or firefox, on the first call.",
 	"snapshot":   "The page as a text tree with refs.",
 	"find":       "Search the whole page for snapshot lines.",
 	"read_page":  "The page's text.",
-	"click":      `Click; returns the changes or the next page. Any selector is a ref (@e7), CSS, text=, label= or role=button[name="Save"].`,
+	"click":      `Click; returns the changes or the next page. Any selector is a ref (@e7), CSS, text=, label= or role=button[name="Save"]; add " >>row=Milk" for the match in that row.`,
 	"fill":       "Set a field, slider, date or editor; submit presses Enter.",
 	"send_keys":  "Press keys or chords, as Control+A.",
 	"wait":       "Wait for one condition; * in url matches anything.",
@@ -30,13 +30,27 @@ var ownTools = map[string]string{
 }
 
 // sharedTools gives a group's shared tool, which is also its category, a name other than its title's first word.
-var sharedTools = map[string]string{"Reading": "inspect", "Capture and state": "data"}
+var sharedTools = map[string]string{"Reading": "inspect", "Capture and state": "data", "Debugging": "debug"}
+
+// lessons begin the descriptions of the shared tools, whose signatures alone do not say when to use them.
+var lessons = map[string]string{
+	"tabs":    "Your tabs. Borrow the person's only when asked; end with close_session.",
+	"inspect": "One fact about the page or an element.",
+	"input":   "select_option sets any dropdown in one call; upload needs no click first.",
+	"page":    "Refs reach into frames unaided. dialog answers an open one.",
+	"clean":   "Block ads; answer a cookie dialog.",
+	"data":    "emulate takes a device name, as iPhone 15.",
+	"debug":   "Logs need no start. route mocks a server, pick has the person point at an element, record makes a GIF.",
+}
 
 // unlisted arguments are accepted, but are too rare to pay for in every schema.
-var unlisted = []string{"waitMs", "observe", "pageSize", "contextId", "ready"}
+var unlisted = []string{
+	"waitMs", "observe", "pageSize", "contextId", "ready", "group_title", "zen", "environment", "quality",
+	"print_background", "scale", "sessionId", "deviceScaleFactor", "mobile", "frameId", "promptText",
+}
 
 // common arguments are in a shared tool's schema, but are not repeated for each of its actions.
-var common = []string{"tabId", "dialog", "promptText", "button", "modifiers"}
+var common = []string{"tabId", "dialog", "button", "modifiers"}
 
 type tool struct {
 	name, category, description string
@@ -89,15 +103,22 @@ func (s *server) actionTools() (tools []*tool) {
 		}
 	}
 	for _, t := range tools {
-		t.destructive = slices.ContainsFunc(t.actions, func(action *protocol.Action) bool { return action.ChangesPage })
+		t.destructive = slices.ContainsFunc(t.actions, func(action *protocol.Action) bool { return action.ChangesPage || runsCode(action) })
 		t.readOnly = !t.destructive
 		t.run = func(ctx context.Context, args protocol.Args) reply { return s.act(ctx, t, args) }
 	}
 	return tools
 }
 
+func runsCode(action *protocol.Action) bool {
+	return slices.ContainsFunc(action.Args().Fields, func(field protocol.Field) bool { return field.Holds == protocol.HoldsScript })
+}
+
 func ownTool(action *protocol.Action, category, description string) *tool {
 	input := objectSchema(listedFields(action))
+	if action.Name == "navigate" {
+		input.Properties["browser"] = &schema{Type: "string"}
+	}
 	if action.Lengthy {
 		input.Properties["timeoutMs"] = &schema{Type: "integer"}
 	}
@@ -120,7 +141,7 @@ func describeShared(t *tool) (string, *schema) {
 		}
 		signatures = append(signatures, action.Name+"("+strings.Join(words, " ")+")")
 	}
-	return strings.Join(signatures, " "), input
+	return lessons[t.name] + " " + strings.Join(signatures, " "), input
 }
 
 // sharedSchema leaves out what another action's argument of the same name may not agree with.
@@ -155,7 +176,8 @@ func (t *tool) signature(prefix string) string {
 
 func listedFields(action *protocol.Action) []protocol.Field {
 	return slices.DeleteFunc(slices.Clone(action.Args().Fields), func(field protocol.Field) bool {
-		return field.Position == 0 && slices.Contains(unlisted, field.Name)
+		// The dialog action is all about its text.
+		return field.Position == 0 && action.Name != "dialog" && slices.Contains(unlisted, field.Name)
 	})
 }
 

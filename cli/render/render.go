@@ -122,15 +122,22 @@ func (p Part) Text() Text {
 			body = []string{"no matches"}
 		}
 	}
+	for _, line := range listLines(fields.take("errors")) {
+		head = append(head, "error: "+line)
+	}
+	body = append(body, logLines(action, &fields)...)
 	for _, name := range []string{"snapshot", "text", "changes"} {
 		if text := strings.TrimRight(unquote(fields.take(name)), "\n"); text != "" {
 			body = append(body, text)
 		}
 	}
 	text := Text{Unsettled: string(fields.take("settled")) == "false"}
-	if action != "network" { // There, complete describes a request.
+	json.Unmarshal(fields.take("nextOffset"), &text.NextOffset)
+	if action == "network" { // There, complete describes a request.
+		text.Cut = text.NextOffset > 0
+		fields.drop("complete", "true")
+	} else {
 		text.Cut = string(fields.take("complete")) == "false"
-		json.Unmarshal(fields.take("nextOffset"), &text.NextOffset)
 	}
 	if _, lacks := declared.Field("loading"); lacks {
 		text.Note = unquote(fields.take("note"))

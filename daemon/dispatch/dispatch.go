@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/omw-dev/omw/daemon/files"
@@ -31,6 +32,8 @@ type Dispatcher struct {
 
 	History history.History
 	queues  sessions.Queues
+	// filmPaths holds, by session, the path that record was started with.
+	filmPaths sync.Map
 }
 
 // job is one request on its way.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -55,6 +56,10 @@ func (j *job) transfer(ctx context.Context, conn *link.Conn, call protocol.Call,
 			}
 			return j.save(ctx, conn, call, command, "")
 		}
+	case "record":
+		return j.record(ctx, conn, call, command)
+	case "close_session":
+		j.filmPaths.Delete(j.request.Session)
 	case "save_as_pdf":
 		return j.save(ctx, conn, call, command, "pdf")
 	}
@@ -70,6 +75,22 @@ func (j *job) download(ctx context.Context, conn *link.Conn, call protocol.Call,
 	}
 	saved.Path, saved.Disposition = files.NameAsSuggested(saved.Path, saved.Disposition), ""
 	return protocol.Marshal(saved)
+}
+
+// record saves the film at its end, under the path that either end named.
+func (j *job) record(ctx context.Context, conn *link.Conn, call protocol.Call, command link.Command) (json.RawMessage, error) {
+	if call.Args["cmd"] == "start" {
+		result, err := j.send(ctx, conn, call, command)
+		if err == nil {
+			j.filmPaths.Store(j.request.Session, call.Args.String("path"))
+		}
+		return result, err
+	}
+	if path, _ := j.filmPaths.Load(j.request.Session); path != nil && call.Args["path"] == nil {
+		call.Args = maps.Clone(call.Args)
+		call.Args["path"] = path
+	}
+	return j.save(ctx, conn, call, command, "gif")
 }
 
 // settleFormat lets a screenshot's path imply its format, and returns the format's file extension.

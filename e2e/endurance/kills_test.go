@@ -84,7 +84,7 @@ func backgroundIsKilled(t *testing.T, p *Person, a *Agent) {
 	CLI(t, "sessions").Has(a.Session.Name)
 	a.Try("click", On("button")).Refused("state_mismatch").JSON().Has("restarted", "console log", "network log")
 	isIntact("after-the-background")
-	a.Try("console", Cmd("list")).Fails("state_mismatch")
+	a.Do("console").Text("note").Has("restarted")
 	draftIsIntact()
 	ranOnce(a)
 }

@@ -46,7 +46,7 @@ func TestEndurance(t *testing.T) {
 func newPerson(t *testing.T) *Person {
 	p := NewPerson(t)
 	p.Pair()
-	p.Setup.Click("#grant-scripts")
+	p.Switch(SetupAllowScripts, "allowScripts", true)
 	a := p.Agent()
 	Until(t, "scripts are allowed", func() bool { return a.Try("evaluate", Args{"code": "1"}).Err.Code == "no_tab" })
 	a.Do("close_session")

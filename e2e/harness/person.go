@@ -248,6 +248,19 @@ func (v View) ClickAt(dx, dy int) {
 	Must(v.t, v.remote.click(v.id, size[0]+dx, size[1]+dy))
 }
 
+// HoverAt is ClickAt without the click.
+func (v View) HoverAt(dx, dy int) {
+	v.t.Helper()
+	size := As[[2]int](v.Eval("[innerWidth, innerHeight]"))
+	Must(v.t, v.remote.hover(v.id, size[0]+dx, size[1]+dy))
+}
+
+// PressEscape presses that key on the real keyboard.
+func (v View) PressEscape() {
+	v.t.Helper()
+	Must(v.t, v.remote.escape(v.id))
+}
+
 // ClickToClose is Click for a button that closes its page, which may be gone before the browser confirms the click.
 func (v View) ClickToClose(css string) {
 	v.t.Helper()

@@ -18,7 +18,9 @@ type remote interface {
 	evaluate(page, code string) (string, error)
 	activate(page string) error
 	click(page string, x, y int) error
+	hover(page string, x, y int) error
 	typeText(page, text string) error
+	escape(page string) error
 	killBackground() error
 	// inBackground calls a JavaScript function, which gives a string, with the background's global object.
 	inBackground(extensionPage, function string) (string, error)
@@ -93,6 +95,14 @@ func (c cdp) click(page string, x, y int) error {
 	return errors.Join(send("mousePressed"), send("mouseReleased"))
 }
 
+func (c cdp) hover(page string, x, y int) error {
+	return call(c.browser, page, "Input.dispatchMouseEvent", Args{"type": "mouseMoved", "x": x, "y": y}, nil)
+}
+
+func (c cdp) escape(page string) error {
+	return call(c.browser, page, "Input.dispatchKeyEvent", Args{"type": "rawKeyDown", "key": "Escape", "windowsVirtualKeyCode": 27}, nil)
+}
+
 func (c cdp) typeText(page, text string) error {
 	return call(c.browser, page, "Input.insertText", Args{"text": text}, nil)
 }
@@ -162,6 +172,12 @@ func (b bidi) click(page string, x, y int) error {
 	return b.perform(page, "pointer",
 		Args{"type": "pointerMove", "x": x, "y": y}, Args{"type": "pointerDown", "button": 0}, Args{"type": "pointerUp", "button": 0})
 }
+
+func (b bidi) hover(page string, x, y int) error {
+	return b.perform(page, "pointer", Args{"type": "pointerMove", "x": x, "y": y})
+}
+
+func (b bidi) escape(page string) error { return b.typeText(page, "\uE00C") }
 
 func (b bidi) typeText(page, text string) error {
 	var keys []Args

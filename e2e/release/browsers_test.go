@@ -3,6 +3,9 @@
 package release
 
 import (
+	"archive/zip"
+	"errors"
+	"io"
 	"os"
 	"regexp"
 	"strings"
@@ -60,28 +63,54 @@ user_pref("network.captive-portal-service.enabled", false);
 user_pref("network.connectivity-service.enabled", false);
 `
 
-func TestTheXpiPairsItselfInAFirefoxWithNoRemoteDebugging(t *testing.T) {
-	u := newUser(t)
-	omw := u.unpack()
-	u.run(omw, "setup")
-	u.write("profile/user.js", prefs)
-	u.write("profile/extensions/omw@oh-my-webbridge.app.xpi", u.read(download+"/"+xpi))
-
-	firefox := u.command(hostProgram(t, "firefox"), "--headless", "--no-remote", "--profile", u.file("profile"))
+// startFirefox runs Firefox as a person would, with no remote debugging, until it has connected under a name.
+func (u user) startFirefox(omw, profile, addOn, name string) {
+	u.write(profile+"/user.js", prefs)
+	u.write(profile+"/extensions/omw@oh-my-webbridge.app.xpi", addOn)
+	firefox := u.command(hostProgram(u.t, "firefox"), "--headless", "--no-remote", "--profile", u.file(profile))
 	firefox.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	harness.Must(t, firefox.Start())
-	t.Cleanup(func() {
+	harness.Must(u.t, firefox.Start())
+	u.t.Cleanup(func() {
 		syscall.Kill(-firefox.Process.Pid, syscall.SIGKILL)
 		firefox.Wait()
 	})
-	harness.Until(t, "Firefox has read its add-ons", func() bool {
-		_, err := os.Stat(u.file("profile/extensions.json"))
+	harness.Until(u.t, "Firefox has read its add-ons", func() bool {
+		_, err := os.Stat(u.file(profile + "/extensions.json"))
 		return err == nil
 	})
-	// `omw status` starts nothing, so only the native host can have started the daemon.
-	harness.Until(t, "Firefox is connected", func() bool {
+	harness.Until(u.t, name+" is connected", func() bool {
 		status, _ := u.command(omw, "status").CombinedOutput()
-		return strings.Contains(string(status), "firefox: connected")
+		return strings.Contains(string(status), name+": connected")
 	})
+}
+
+func TestTheXpiPairsItselfAndAsks(t *testing.T) {
+	u := newUser(t)
+	omw := u.unpack()
+	u.run(omw, "setup")
+	// `omw status` starts nothing, so only the native host can have started the daemon.
+	u.startFirefox(omw, "profile", u.read(download+"/"+xpi), "firefox")
+	site := harness.NewSite(t)
+	refusal, _ := u.command(omw, "open", site.Origin, "--timeout-ms", "3000").CombinedOutput()
+	contains(t, string(refusal), "approval_pending")
+	site.Hits("/", 0)
+}
+
+// Nobody could answer a question in this Firefox, so its copy of the add-on has a managed browser's settings.
+func TestTheXpiWorksWithNoRemoteDebugging(t *testing.T) {
+	u := newUser(t)
+	omw := u.unpack()
+	u.run(omw, "start")
+	released, err := zip.OpenReader(u.file(download + "/" + xpi))
+	harness.Must(t, err)
+	defer released.Close()
+	var addOn strings.Builder
+	packed := zip.NewWriter(&addOn)
+	harness.Must(t, packed.AddFS(released))
+	settings, err := packed.Create("managed.json")
+	harness.Must(t, err)
+	_, err = io.WriteString(settings, u.run(omw, "connection"))
+	harness.Must(t, errors.Join(err, packed.Close()))
+	u.startFirefox(omw, "profile", addOn.String(), "firefox")
 	u.addItem(omw, "firefox")
 }

@@ -12,11 +12,13 @@ import {
 import { Failure, hasCode, toWire } from "../shared/failure.ts";
 import { logFault } from "../shared/faults.ts";
 import { intersect, parseSites } from "../shared/sites.ts";
+import { atMost } from "../shared/time.ts";
 import { handlers } from "./actions/all.ts";
 import { withApproval } from "./command/approval.ts";
 import { Command, type Handler } from "./command/command.ts";
 import { Tracer } from "./command/replay-trace.ts";
 import type { Send } from "./connection/link.ts";
+import { filmOutcome, isFilmed } from "./film/filming.ts";
 import { masked } from "./masking.ts";
 import { showAction, showAll } from "./person/activity.ts";
 import { noteDeed } from "./person/record.ts";
@@ -99,6 +101,7 @@ async function perform(
     () => (handlers[action] as Handler<ActionName>)({ ...defaults, ...args }, command),
     () => !command.dispatched,
   );
+  if (isFilmed(command.session)) await atMost(command.timeToWait(), filmOutcome(command.session, action));
   await saved(command.session);
   const missed = catalog[action].tellsChanges ? tab?.takeMissed() : undefined;
   if (!missed?.length) return result;

@@ -6,9 +6,7 @@ import { words } from "../shared/text.ts";
 
 const OMWS_OWN = words("id type code path");
 /** These hold addresses and traffic. A page's own text is left as a person would read it. */
-const TRAFFIC = words(
-  "url popupUrl title message entries errors requests requestHeaders responseHeaders requestBody body",
-);
+const TRAFFIC = words("url popupUrl title message entries errors requests requestHeaders responseHeaders requestBody");
 
 export function masked<T>(value: T, masker: Masker, isTraffic = false): T {
   if (typeof value === "string") return (isTraffic ? maskCredentials(masker.mask(value)) : masker.mask(value)) as T;

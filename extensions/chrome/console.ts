@@ -1,6 +1,9 @@
 import type { Protocol } from "devtools-protocol";
+import type { Message } from "../background/logs/console-log.ts";
+import { type Call, parseStack } from "../background/logs/stacks.ts";
 import type { Tab } from "../background/tab/tab.ts";
 import { consoleLevel, consoleText } from "../shared/console-text.ts";
+import { isWebUrl } from "../shared/urls.ts";
 import type { Debugger } from "./debugger.ts";
 import type { ChromeScripts } from "./scripts.ts";
 
@@ -9,8 +12,8 @@ const FLOOD = { bytes: 2 << 20, milliseconds: 1000 };
 const LEAST_BYTES = 1024;
 
 /**
- * Reports console calls and uncaught errors while the tab records them. Chrome queues them for the background without
- * limit, in front of every other session's answers, so a flood turns them off until they are asked for.
+ * Once the console has been started, hears it from the Runtime domain, which misses nothing. Chrome queues its events
+ * without limit, in front of every other session's answers, so a flood turns them off until they are asked for.
  */
 export class ChromeConsole {
   private latest = 0;
@@ -24,36 +27,44 @@ export class ChromeConsole {
     private readonly scripts: ChromeScripts,
     private readonly tab: Tab,
   ) {
-    cdp.on("Runtime.consoleAPICalled", ({ type, args, timestamp, executionContextId }, session) =>
-      this.hear(
-        timestamp,
-        consoleLevel(type),
-        consoleText(args.map(describe)),
-        scripts.originOf(executionContextId, session),
-      ),
-    );
-    cdp.on(
-      "Runtime.exceptionThrown",
-      ({ exceptionDetails: { text, exception, executionContextId }, timestamp }, session) =>
-        this.hear(
-          timestamp,
-          "error",
-          exception ? `${text} ${describe(exception)}` : text,
-          scripts.originOf(executionContextId, session),
-        ),
-    );
+    cdp.on("Runtime.consoleAPICalled", ({ type, args, timestamp, executionContextId, stackTrace }, session) => {
+      const ofError = parseStack(args.find(({ subtype }) => subtype === "error")?.description ?? "");
+      this.hear({
+        level: consoleLevel(type) ?? "",
+        text: consoleText(args.map(describe)),
+        calls: ofError.length ? ofError : callsOf(stackTrace?.callFrames),
+        atMs: timestamp,
+        source: scripts.originOf(executionContextId, session) ?? tab.url,
+      });
+    });
+    cdp.on("Runtime.exceptionThrown", ({ exceptionDetails: details, timestamp }, session) => {
+      const { text, exception, stackTrace, url = "", lineNumber, columnNumber } = details;
+      const message = {
+        level: "error",
+        text: exception ? `${text} ${describe(exception)}` : text,
+        calls: callsOf(stackTrace?.callFrames ?? [{ functionName: "", url, lineNumber, columnNumber }]),
+        atMs: timestamp,
+        source: scripts.originOf(details.executionContextId, session) ?? tab.url,
+      };
+      if (isWebUrl(url) && new URL(url).origin !== URL.parse(message.source)?.origin) tab.logs.console?.unmute(message);
+      this.hear(message);
+    });
   }
 
-  /** Gets the latest of what a flood kept from being heard. */
+  get isOn(): boolean {
+    return this.tab.logs.started.includes("console");
+  }
+
+  /** Gets the latest of what a flood kept from being heard, and the errors that the page could not see. */
   async catchUp(): Promise<void> {
-    if (!this.tab.logs.console) return;
+    if (!this.isOn && !this.tab.logs.console?.entries.some(({ isMuted }) => isMuted)) return;
     await this.pausing;
     await this.scripts.enableRuntime();
   }
 
-  private hear(timestamp: number, level: string | undefined, text: string, origin = this.tab.url): void {
-    const log = this.tab.logs.console;
-    if (level && log && timestamp >= log.since && timestamp > this.heardUntil) log.add({ level, text }, origin);
+  private hear(message: Message): void {
+    const { level, text, atMs: timestamp } = message;
+    if (level && this.isOn && timestamp > this.heardUntil) this.tab.logs.console?.add(message);
     this.latest = Math.max(this.latest, timestamp);
     const now = performance.now();
     if (now - this.window.began > FLOOD.milliseconds) this.window = { began: now, bytes: 0 };
@@ -67,6 +78,13 @@ export class ChromeConsole {
     this.window.bytes = 0;
     this.pausing = undefined;
   }
+}
+
+function callsOf(frames: Omit<Protocol.Runtime.CallFrame, "scriptId">[] = []): Call[] {
+  const lines = frames.map(
+    ({ functionName, url, lineNumber, columnNumber }) => `${functionName}@${url}:${lineNumber + 1}:${columnNumber + 1}`,
+  );
+  return parseStack(lines.join("\n"));
 }
 
 function describe({ type, subtype, value, description, preview }: Protocol.Runtime.RemoteObject): string {

@@ -65,7 +65,6 @@ export class Debugger implements Receiver {
   private readonly setups: ((session: SessionId) => Promise<unknown>)[] = [];
   private readonly resets: (() => void)[] = [];
   private attaching: Promise<void> | undefined;
-  private holdsNewFrames = false;
   private refusal: Failure | undefined;
   private isLent = false;
   /** Resolves once a CDP client's attachment has ended. */
@@ -73,29 +72,27 @@ export class Debugger implements Receiver {
 
   constructor(private readonly tabId: number) {
     this.onEverySession((session) => this.followFrames(session));
-    this.on("Target.attachedToTarget", ({ sessionId, waitingForDebugger }) => {
-      this.setUp(sessionId).catch(ignoreUnreachable);
+    this.on("Target.attachedToTarget", ({ sessionId, targetInfo }, parent) => {
+      const isFrame = targetInfo.type === "iframe";
+      if (isFrame) this.setUp(sessionId).catch(ignoreUnreachable);
       // Sent behind the setup's commands. Waiting for their answers would be waiting for a frame that is held.
-      if (waitingForDebugger)
-        this.send("Runtime.runIfWaitingForDebugger", undefined, sessionId).catch(ignoreUnreachable);
+      this.send("Runtime.runIfWaitingForDebugger", undefined, sessionId)
+        .then(() => (isFrame ? undefined : this.send("Target.detachFromTarget", { sessionId }, parent)))
+        .catch(ignoreUnreachable);
     });
     this.on("Target.detachedFromTarget", ({ sessionId }) => this.sessions.delete(sessionId));
   }
 
-  /** Keeps each new cross-site frame from loading until its session has been set up. */
-  async holdNewFrames(hold: boolean): Promise<void> {
-    this.holdsNewFrames = hold;
-    await Promise.all([...this.sessions].map((session) => this.followFrames(session)));
-  }
-
+  /**
+   * Keeps each new cross-site frame from loading until its session has been set up. Chrome then holds new workers too,
+   * even if a filter leaves them out, so those are attached to only to let them go.
+   */
   private followFrames(session: SessionId): Promise<void> {
-    const options = {
-      autoAttach: true,
-      flatten: true,
-      waitForDebuggerOnStart: this.holdsNewFrames,
-      filter: [{ type: "iframe" }],
-    };
-    return this.send("Target.setAutoAttach", options, session);
+    return this.send(
+      "Target.setAutoAttach",
+      { autoAttach: true, flatten: true, waitForDebuggerOnStart: true },
+      session,
+    );
   }
 
   get isAttached(): boolean {

@@ -70,13 +70,9 @@ function drive(tab: Tab): TabDriver {
         }),
     },
     logging: {
-      async update() {
-        await (tab.logs.console ? scripts.enableRuntime() : cdp.attach());
-        await network.keepBodies(tab.logs.network !== undefined);
-      },
-      async flush(frame) {
-        await Promise.all([messages.catchUp(), frame.page.document.info()]);
-      },
+      update: () => (messages.isOn ? scripts.enableRuntime() : cdp.attach()),
+      hearsConsole: () => messages.isOn,
+      flush: () => messages.catchUp(),
       body: (requestId) => network.body(requestId),
     },
     filtering: new ChromeFiltering(cdp, tab, (frameId) => network.isMainFrame(frameId)),

@@ -10,7 +10,7 @@ export class Emulation {
     cdp.onEverySession((session) => this.apply(session));
   }
 
-  async change(change: Device): Promise<void> {
+  async change(change: Device): Promise<undefined> {
     await this.cdp.attach();
     this.tab.addToDevice(change);
     await Promise.all([...this.cdp.sessions].map((session) => this.apply(session)));
@@ -20,7 +20,7 @@ export class Emulation {
 
   private async apply(session: SessionId): Promise<void> {
     const { cdp } = this;
-    const { width, height, deviceScaleFactor, mobile, colorScheme, latitude, longitude, offline } =
+    const { width, height, deviceScaleFactor, mobile, colorScheme, latitude, longitude, offline, userAgent } =
       this.tab.device ?? {};
     if (!session && (width ?? height ?? deviceScaleFactor ?? mobile) !== undefined) {
       const metrics = {
@@ -29,8 +29,12 @@ export class Emulation {
         deviceScaleFactor: deviceScaleFactor ?? 0,
         mobile: mobile ?? false,
       };
-      await cdp.send("Emulation.setDeviceMetricsOverride", metrics);
+      // Zeros alone would leave the page at its last size.
+      if (Object.values(metrics).some(Boolean)) await cdp.send("Emulation.setDeviceMetricsOverride", metrics);
+      else await cdp.send("Emulation.clearDeviceMetricsOverride");
+      await cdp.send("Emulation.setTouchEmulationEnabled", { enabled: Boolean(userAgent), maxTouchPoints: 5 });
     }
+    if (userAgent !== undefined) await cdp.send("Emulation.setUserAgentOverride", { userAgent }, session);
     if (colorScheme) {
       const features = [{ name: "prefers-color-scheme", value: colorScheme === "no-preference" ? "" : colorScheme }];
       await cdp.send("Emulation.setEmulatedMedia", { features }, session);

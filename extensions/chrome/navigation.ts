@@ -1,5 +1,6 @@
 import type { Navigation } from "../background/tab/driver.ts";
 import type { Tab } from "../background/tab/tab.ts";
+import { holdsLogged } from "../page/main-world/console.ts";
 import type { HistoryEntry } from "../protocol.gen.ts";
 import { ignoreUnreachable } from "../shared/failure.ts";
 import type { Debugger } from "./debugger.ts";
@@ -7,7 +8,7 @@ import type { Debugger } from "./debugger.ts";
 /** Runs in the page's world. Its answer comes after the page's own listeners for the load event have run. */
 const ON_LOAD = `new Promise((resolve) => {
   const { port1, port2 } = new MessageChannel();
-  port1.onmessage = () => resolve([location.href, document.title, document.contentType]);
+  port1.onmessage = () => resolve([location.href, document.title, document.contentType, ${holdsLogged.script}]);
   if (document.readyState === "complete") port2.postMessage(0);
   else addEventListener("load", () => port2.postMessage(0), { once: true });
 })`;
@@ -34,8 +35,9 @@ export class ChromeNavigation implements Navigation {
       awaitPromise: true,
       returnByValue: true,
     });
-    const [url, title, type]: unknown[] = Array.isArray(result.value) ? result.value : [];
-    const isPlain = url === this.tab.url && typeof title === "string" && type === "text/html" && !this.redirected;
+    const [url, title, type, hasLogged]: unknown[] = Array.isArray(result.value) ? result.value : [];
+    const isPlain =
+      url === this.tab.url && typeof title === "string" && type === "text/html" && !this.redirected && !hasLogged;
     return isPlain ? { url, title } : undefined;
   }
 

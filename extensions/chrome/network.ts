@@ -1,14 +1,35 @@
 // Requests, from the Network domain of the tab and each cross-site frame.
 
 import type { Protocol } from "devtools-protocol";
+import { BODY_LIMIT, safeHeaders } from "../background/logs/network-log.ts";
 import type { Request } from "../background/tab/action-requests.ts";
-import { BODY_LIMIT, safeHeaders } from "../background/tab/logs.ts";
 import type { Tab } from "../background/tab/tab.ts";
+import type { NetworkRequest } from "../protocol.gen.ts";
 import { ignoreUnreachable } from "../shared/failure.ts";
 import { isWebUrl } from "../shared/urls.ts";
 import type { Debugger, SessionId } from "./debugger.ts";
 
-const BUFFERS = { maxTotalBufferSize: 16 * BODY_LIMIT, maxResourceBufferSize: 2 * BODY_LIMIT, maxPostDataSize: 1 };
+const BUFFERS = {
+  maxTotalBufferSize: 16 * BODY_LIMIT,
+  maxResourceBufferSize: 2 * BODY_LIMIT,
+  maxPostDataSize: 1 << 16,
+};
+
+const TYPES: Partial<Record<Protocol.Network.ResourceType, NetworkRequest["type"]>> = {
+  Document: "document",
+  XHR: "fetch",
+  Fetch: "fetch",
+  EventSource: "fetch",
+  Script: "script",
+  Stylesheet: "stylesheet",
+  Image: "image",
+  Font: "font",
+  Media: "media",
+};
+
+export function typeOf(type: Protocol.Network.ResourceType = "Other"): NetworkRequest["type"] {
+  return TYPES[type] ?? "other";
+}
 
 const PROMPTED_SCHEMES = /^(basic|digest|ntlm|negotiate)\b/im;
 
@@ -26,6 +47,8 @@ export class ChromeNetwork {
       // A tab's target has the id of its main frame. Unlike the frame tree, it is known while the page is busy.
       if (!session) this.mainFrameId = (await cdp.send("Target.getTargetInfo")).targetInfo.targetId;
       await enabled;
+      // The network service keeps them, since a page's process drops those read as blobs, and all when it leaves.
+      if (!session) cdp.send("Network.configureDurableMessages", BUFFERS).catch(ignoreUnreachable);
     });
     cdp.on("Network.requestWillBeSent", (event) => this.began(event));
     cdp.on("Network.responseReceived", ({ requestId, response }) => {
@@ -59,7 +82,9 @@ export class ChromeNetwork {
       this.holders.set(tab.logs.network?.exchanges.get(requestId) ?? {}, session);
       tab.requestEnded(requestId);
     });
-    cdp.on("Network.loadingFailed", ({ requestId, errorText }) => tab.requestEnded(requestId, errorText));
+    cdp.on("Network.loadingFailed", ({ requestId, errorText, corsErrorStatus }) =>
+      tab.requestEnded(requestId, corsErrorStatus ? "blocked by CORS" : errorText),
+    );
   }
 
   isMainFrame(frameId: string | undefined): boolean {
@@ -76,18 +101,26 @@ export class ChromeNetwork {
   }: Protocol.Network.RequestWillBeSentEvent): void {
     if (!request.url.startsWith("http")) return;
     if (redirectResponse) this.answered(requestId, redirectResponse);
-    const exchange = this.tab.logs.network?.begin(
+    const exchange = this.tab.logs.network?.begin({
       requestId,
-      request.method,
-      request.url,
-      isWebUrl(documentURL) ? documentURL : this.tab.url,
-    );
+      method: request.method,
+      url: request.url,
+      type: typeOf(type),
+      source: isWebUrl(documentURL) ? documentURL : this.tab.url,
+      requestBody: request.postData ?? (request.hasPostData ? "… over 64 KiB, or a file" : undefined),
+    });
     if (exchange) exchange.requestHeaders = safeHeaders(Object.entries(request.headers));
     const isData = type === "XHR" || type === "Fetch" || type === "Script";
     const kind: Request["kind"] =
       type === "Document" ? (this.isMainFrame(frameId) ? "main document" : "document") : isData ? "data" : "other";
     if (kind === "main document") this.tab.location.documentRequested({ url: request.url, method: request.method });
-    this.tab.events?.requestBegan({ id: requestId, url: request.url, kind, isOfMainFrame: this.isMainFrame(frameId) });
+    this.tab.events?.requestBegan({
+      id: requestId,
+      method: request.method,
+      url: request.url,
+      kind,
+      isOfMainFrame: this.isMainFrame(frameId),
+    });
   }
 
   /** Either of two events tells of it, and they come in any order. */
@@ -103,11 +136,6 @@ export class ChromeNetwork {
     if (!exchange) return;
     exchange.status = status;
     Object.assign(exchange.responseHeaders, safeHeaders(Object.entries(headers)));
-  }
-
-  /** Has the network service keep bodies, since a page's process drops those read as blobs, and all when it leaves. */
-  async keepBodies(keep: boolean): Promise<void> {
-    await this.cdp.send("Network.configureDurableMessages", keep ? BUFFERS : {}).catch(ignoreUnreachable);
   }
 
   async body(requestId: string): Promise<Uint8Array | undefined> {

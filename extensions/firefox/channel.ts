@@ -1,7 +1,7 @@
 // What Firefox's content script and its hooks in the page's world tell each other.
 
 import { Channel, Question } from "../page/main-world/channel.ts";
-import type { ConsoleEntry, Dialog } from "../protocol.gen.ts";
+import type { Dialog } from "../protocol.gen.ts";
 import type { DialogAnswer } from "../shared/input-steps.ts";
 
 export type HookCommand =
@@ -9,7 +9,6 @@ export type HookCommand =
   | { held: boolean }
   /** How the action under way answers dialogs; null when it is over. */
   | { acting: DialogAnswer | null }
-  | { recording: boolean }
   /** Runs the frame callbacks and timers that are due. */
   | { tick: true };
 
@@ -22,9 +21,7 @@ export interface HookStatus {
 }
 
 /** Of a popup that a form opens, the page cannot tell whether it was blocked. */
-type PageEvent = { dialog: Dialog } | { popup: { url: string; isBlocked?: boolean } };
-export type DriverReport = PageEvent | { entries: ConsoleEntry[]; dropped: number; source: string };
-export type HookReport = PageEvent | { console: ConsoleEntry };
+export type HookReport = { dialog: Dialog } | { popup: { url: string; isBlocked?: boolean } };
 
 /** Dispatched on the element that the page gave the pointer to, with whether it still has it. */
 export const CAPTURE = "omw:capture";
@@ -32,3 +29,15 @@ export const CAPTURE = "omw:capture";
 export const commands = new Channel<HookCommand>("omw:command");
 export const reports = new Channel<HookReport>("omw:report");
 export const hookStatus = new Question<HookStatus>("omw:status");
+
+/** Dispatched on the document with the JSON of a `Routed`. The hooks cancel it if they know the request. */
+export const ROUTED = "omw:routed";
+
+export interface Routed {
+  method: string;
+  url: string;
+  status: number;
+  headers: Record<string, string>;
+  /** Base64. */
+  body: string;
+}

@@ -6,7 +6,7 @@ import type { Tab } from "../background/tab/tab.ts";
 import { Failure, hasCode, ignoreUnreachable, messageOf } from "../shared/failure.ts";
 import { atMost, sleep } from "../shared/time.ts";
 import { browser } from "./browser.ts";
-import type { DriverReport } from "./channel.ts";
+import type { HookReport } from "./channel.ts";
 import type { FirefoxPage } from "./content/page.ts";
 import { listenForCrashes } from "./crashes.ts";
 import { download } from "./download.ts";
@@ -14,6 +14,7 @@ import { fileText } from "./files.ts";
 import { firefoxFiltering } from "./filtering.ts";
 import { firefoxNavigation } from "./navigation.ts";
 import { watchRequests } from "./requests.ts";
+import { resizeFor } from "./viewport.ts";
 import { Wakefulness } from "./wakefulness.ts";
 
 /** How often a call that has not returned is checked for being held up by a dialog. */
@@ -32,11 +33,7 @@ export function firefoxDriver(): Driver {
   // A document's console entries wait in the page until the engine is there to pass them on.
   browser.webNavigation.onDOMContentLoaded.addListener(({ tabId, frameId }) => {
     const tab = heldTab(tabId);
-    if (tab?.logs.console)
-      tab.frames
-        .get(frameId)
-        .then((frame) => pageOf(frame).record(true))
-        .catch(ignoreUnreachable);
+    if (tab?.logs.started.includes("console")) tab.frames.get(frameId).catch(ignoreUnreachable);
   });
   listenForCrashes();
   let hasAllWebsites = true;
@@ -79,7 +76,7 @@ async function unlessBlocked<T>(frame: Frame, call: Promise<T>): Promise<T> {
 }
 
 function drive(tab: Tab): TabDriver {
-  const stopWatching = watchRequests(tab);
+  const requests = watchRequests(tab);
   const filtering = firefoxFiltering(tab);
   const wakefulness = new Wakefulness(tab);
   return {
@@ -87,8 +84,8 @@ function drive(tab: Tab): TabDriver {
     wake: async () => wakefulness.wake(),
     async release() {
       wakefulness.sleep();
-      stopWatching();
-      await filtering.intercept(false);
+      requests.stop();
+      await filtering.intercept(false, []);
     },
     filtering,
     input: {
@@ -130,14 +127,13 @@ function drive(tab: Tab): TabDriver {
         if (!(await browser.permissions.contains({ origins: ["<all_urls>"] }))) {
           throw new Failure("restricted_tab", "a log needs access to all websites", "ask the person to turn that on");
         }
-        const frames = await tab.frames.reachable();
-        await Promise.all(frames.map((frame) => pageOf(frame).record(tab.logs.console !== undefined)));
+        requests.keepBodies(tab.logs.started.includes("network"));
       },
-      flush: (frame) => pageOf(frame).record(tab.logs.console !== undefined),
       body: async (requestId) => tab.logs.network?.exchanges.get(requestId)?.body,
     },
     fileText: (url) => fileText(tab, url),
-    hear: (message) => hear(tab, message as DriverReport),
+    emulate: (device) => resizeFor(tab, device),
+    hear: (message) => hear(tab, message as HookReport),
   };
 }
 
@@ -164,13 +160,10 @@ async function runScript(tab: Tab, frameId: number, code: string, frame?: Frame)
   throw new Failure("evaluation_failed", `the script did not run: ${JSON.stringify(outcome.error)}`, "fix the code");
 }
 
-function hear(tab: Tab, report: DriverReport): void {
-  const { events, logs } = tab;
-  if ("entries" in report) {
-    for (const entry of report.entries) logs.console?.add(entry, report.source);
-    logs.console?.addDropped(report.dropped);
-  } else if (!events) return;
-  else if ("dialog" in report)
+function hear(tab: Tab, report: HookReport): void {
+  const { events } = tab;
+  if (!events) return;
+  if ("dialog" in report)
     events.dialogOpened({ type: String(report.dialog.type), message: String(report.dialog.message) });
   else {
     const { url, isBlocked } = report.popup;

@@ -57,7 +57,7 @@ export class EarlyScripts {
       browser.webRequest[event].addListener(otherEnded, DOCUMENTS);
   }
 
-  async before(requestId: string, url: string, recording: boolean): Promise<void> {
+  async before(requestId: string, url: string): Promise<void> {
     const page = patternOf(url);
     if (personsLoads.values().some((loading) => loading === page)) return;
     const id = `early-${Date.now()}-${++last}`;
@@ -66,7 +66,7 @@ export class EarlyScripts {
       id,
       // A pattern is matched against the fragment too.
       matches: [page, `${page}#*`],
-      js: recording ? ["companion.js", "recorder.js"] : ["companion.js"],
+      js: ["companion.js"],
       runAt: "document_start" as const,
       world: "MAIN" as const,
       allFrames: true,

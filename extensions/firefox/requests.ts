@@ -1,8 +1,8 @@
 // One tab's requests, from webRequest.
 
 import type { WebRequest } from "webextension-polyfill";
+import { BODY_LIMIT, type Exchange, REQUEST_BODY_LIMIT, safeHeaders } from "../background/logs/network-log.ts";
 import type { Request } from "../background/tab/action-requests.ts";
-import { BODY_LIMIT, type Exchange, safeHeaders } from "../background/tab/logs.ts";
 import type { Tab } from "../background/tab/tab.ts";
 import { isWebUrl } from "../shared/urls.ts";
 import { browser } from "./browser.ts";
@@ -25,27 +25,56 @@ function headersOf(headers: WebRequest.HttpHeaders = []): Record<string, string>
   return safeHeaders(headers.map(({ name, value = "" }) => [name, value]));
 }
 
-/** Listens until the returned function is called. */
-export function watchRequests(tab: Tab): () => void {
+const TYPES: Partial<Record<string, Exchange["type"]>> = {
+  main_frame: "document",
+  sub_frame: "document",
+  xmlhttprequest: "fetch",
+  script: "script",
+  stylesheet: "stylesheet",
+  image: "image",
+  imageset: "image",
+  font: "font",
+  media: "media",
+};
+
+export function typeOf(type: string): Exchange["type"] {
+  return TYPES[type] ?? "other";
+}
+
+/** Firefox has taken a form apart. */
+function textOf({ formData, raw = [] }: NonNullable<Began["requestBody"]> = {}): string {
+  const fields = Object.entries(formData ?? {}).flatMap(([name, values]) =>
+    [values].flat().map((value) => [name, value]),
+  );
+  const start = raw[0]?.bytes as ArrayBuffer | undefined;
+  return formData
+    ? String(new URLSearchParams(fields))
+    : new TextDecoder().decode(start?.slice(0, 4 * REQUEST_BODY_LIMIT));
+}
+
+export function watchRequests(tab: Tab): { keepBodies(all: boolean): void; stop(): void } {
+  let keepsAll = false;
   const filter = { tabId: tab.id, urls: ["http://*/*", "https://*/*"] };
   const early = new EarlyScripts();
   const exchangeOf = ({ requestId }: { requestId: string }): Exchange | undefined =>
     tab.logs.network?.exchanges.get(requestId);
 
-  const began = ({ requestId, url, method, type, frameId, documentUrl = "" }: Began): Promise<object> | undefined => {
+  const began = (details: Began): Promise<object> | undefined => {
+    const { requestId, url, method, type, frameId, documentUrl = "", requestBody } = details;
     const kind = KINDS.get(type) ?? "other";
-    const exchange = tab.logs.network?.begin(
+    const exchange = tab.logs.network?.begin({
       requestId,
       method,
       url,
-      kind.endsWith("document") ? url : isWebUrl(documentUrl) ? documentUrl : tab.url,
-    );
-    if (exchange && type !== "media") copyBody(tab, exchange);
+      type: typeOf(type),
+      source: kind.endsWith("document") ? url : isWebUrl(documentUrl) ? documentUrl : tab.url,
+      requestBody: textOf(requestBody ?? undefined),
+    });
+    const isKept = type === "xmlhttprequest" || (keepsAll && type !== "media");
+    if (exchange && isKept && !tab.filter.routeFor(details)) copyBody(tab, exchange);
     if (kind === "main document") tab.location.documentRequested({ url, method });
-    tab.events?.requestBegan({ id: requestId, url, kind, isOfMainFrame: frameId === 0 });
-    return kind.endsWith("document")
-      ? early.before(requestId, url, tab.logs.console !== undefined).then(() => ({}))
-      : undefined;
+    tab.events?.requestBegan({ id: requestId, method, url, kind, isOfMainFrame: frameId === 0 });
+    return kind.endsWith("document") ? early.before(requestId, url).then(() => ({})) : undefined;
   };
   const sent = (details: WebRequest.OnSendHeadersDetailsType): void => {
     Object.assign(exchangeOf(details) ?? {}, { requestHeaders: headersOf(details.requestHeaders) });
@@ -82,13 +111,24 @@ export function watchRequests(tab: Tab): () => void {
     return { responseHeaders };
   };
   const passwordAsked = (): void => tab.events?.passwordAsked();
-  const ended = ({ requestId, error }: { requestId: string; error?: string }): void => {
+  const ended = ({
+    requestId,
+    error,
+    responseSize,
+  }: {
+    requestId: string;
+    error?: string;
+    responseSize?: number;
+  }): void => {
+    const exchange = exchangeOf({ requestId });
+    if (exchange && !exchange.body && !exchange.route)
+      exchange.sizeBytes = Number(exchange.responseHeaders["content-length"] ?? responseSize ?? 0);
     early.after(requestId);
-    tab.requestEnded(requestId, error);
+    tab.requestEnded(requestId, error === "NS_ERROR_DOM_BAD_URI" ? "blocked by CORS" : error);
   };
 
   const events = browser.webRequest;
-  events.onBeforeRequest.addListener(began, filter, ["blocking"]);
+  events.onBeforeRequest.addListener(began, filter, ["blocking", "requestBody"]);
   events.onSendHeaders.addListener(sent, filter, ["requestHeaders"]);
   events.onHeadersReceived.addListener(answered, filter, ["responseHeaders"]);
   events.onHeadersReceived.addListener(documentAnswered, { ...filter, types: ["main_frame", "sub_frame"] }, [
@@ -98,7 +138,10 @@ export function watchRequests(tab: Tab): () => void {
   events.onAuthRequired.addListener(passwordAsked, { ...filter, types: ["main_frame"] }, ["blocking"]);
   events.onCompleted.addListener(ended, filter);
   events.onErrorOccurred.addListener(ended, filter);
-  return () => {
+  const keepBodies = (all: boolean): void => {
+    keepsAll = all;
+  };
+  const stop = (): void => {
     early.clear();
     events.onBeforeRequest.removeListener(began);
     events.onSendHeaders.removeListener(sent);
@@ -108,6 +151,7 @@ export function watchRequests(tab: Tab): () => void {
     events.onCompleted.removeListener(ended);
     events.onErrorOccurred.removeListener(ended);
   };
+  return { keepBodies, stop };
 }
 
 /** Firefox keeps no bodies, so each is copied on its way to the page. */

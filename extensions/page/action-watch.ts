@@ -97,6 +97,7 @@ export class ActionWatch {
     this.mutationsSeen = 0;
     this.wasPending = true;
     acting.send(true);
+    this.listener.notify({ began: true });
     if (latest) this.listener.onTarget(latest);
     const around = latest?.isConnected ? latest : rootElement();
     if (!observe || !around) return [];
@@ -140,6 +141,10 @@ export class ActionWatch {
       unrelated: work?.unrelated.split("\n") ?? [],
       leaving: this.monitor?.leaving,
     };
+  }
+
+  awaitsAnswer(): boolean {
+    return workStatus.ask()?.awaitsAnswer === true;
   }
 
   nextMutation(): Promise<void> {

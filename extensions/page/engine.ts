@@ -5,6 +5,7 @@ import { ActionWatch } from "./action-watch.ts";
 import { ChangeTracker } from "./changes/change-tracker.ts";
 import { Messages } from "./changes/messages.ts";
 import { Mutations } from "./changes/mutations.ts";
+import { ConsoleRelay } from "./console-relay.ts";
 import { Controls } from "./controls.ts";
 import { childSeats, ownSeat } from "./dom/frames.ts";
 import * as lifecycle from "./dom/lifecycle.ts";
@@ -46,6 +47,7 @@ export interface EngineParts {
   wholePage: WholePage;
   action: ActionWatch;
   person: PersonsWork;
+  console: ConsoleRelay;
 }
 
 export class Engine {
@@ -64,7 +66,10 @@ export class Engine {
     const target = new Target(refs);
     const action = new ActionWatch(target, tracker, refs, mutations, { notify, onTarget });
     const wholePage = new WholePage();
+    // Before the console, whose entries may repeat a secret.
+    reportSecrets((secret) => notify({ secret }), signal);
     this.parts = {
+      console: new ConsoleRelay(notify, signal),
       document: documentPart,
       target,
       controls: new Controls(target),
@@ -79,7 +84,6 @@ export class Engine {
         signal,
       ),
     };
-    reportSecrets((secret) => notify({ secret }), signal);
     copied.listen((text) => notify({ copied: String(text) }), signal);
     mutations.watch(document);
     prompted.listen((prompt) => notify({ prompt }), signal);

@@ -54,6 +54,10 @@ export class Pointing {
     return picture.boxAround(this.target.element);
   }
 
+  box(): Box | undefined {
+    return picture.boxAround(this.target.element);
+  }
+
   /** The part of the held element that is on screen, whatever covers it. */
   revealedArea(): Area {
     const box = this.revealedBox();

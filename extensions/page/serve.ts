@@ -44,7 +44,7 @@ export interface Extras {
   close?(): void;
 }
 
-export type Additions = Record<"driver" | "layer", Extras>;
+export type Additions = Record<"driver" | "layer" | "picker", Extras>;
 type AdditionsMaker = (tellDriver: (message: unknown) => void, engine: EngineParts) => Additions;
 
 interface Served {

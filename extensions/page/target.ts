@@ -12,9 +12,12 @@ import { isPresented } from "./dom/visibility.ts";
 import { isCheckable, isFileInput } from "./input/choices.ts";
 import { locateAll, locateOne, mention } from "./locate/locate.ts";
 import { replaySelector, selectorForRef } from "./locate/replay-selector.ts";
+import { describe } from "./outline/describe.ts";
+import { spell } from "./outline/line.ts";
 import type { Refs } from "./outline/refs.ts";
 import { gapIn, type Property, type PropertyValue, propertyOf, stateOf } from "./read/inspect.ts";
 import { isEditorInput } from "./semantics/editors.ts";
+import { roleOf } from "./semantics/roles.ts";
 import { noteSecrets, secretPurpose } from "./semantics/secrets.ts";
 import { isReadOnly, takesText } from "./semantics/states.ts";
 import { isLegible, isSeen } from "./semantics/view.ts";
@@ -110,6 +113,15 @@ export class Target {
     return isFrame(element)
       ? { token: frames.frameToken(element), point: frames.intoFrame(element, point) }
       : undefined;
+  }
+
+  /** The held element, for someone who pointed at it. */
+  introduce(): { ref: string; line: string; selector?: string } {
+    const { element, refs } = this;
+    const ref = refs.of(element);
+    const line = describe(element, roleOf(element), true);
+    const shown = line.name ? spell(line, ref) : mention(element, ref);
+    return { ref, line: shown, selector: replaySelector(element, refs) };
   }
 
   heldFrame(): number {

@@ -35,3 +35,8 @@ export function words(list: string): ReadonlySet<string> {
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
+
+/** `abridge`, as a copy, since a slice would keep all of a huge text alive. */
+export function excerpt(text: string, length: number): string {
+  return text.length > length ? structuredClone(abridge(text, length)) : text;
+}

@@ -136,10 +136,6 @@ export interface Actions {
   save_as_pdf: { args: SaveAsPdfArgs; result: SaveAsPdfResult };
   /** Download a URL with the browser's cookies. */
   download: { args: DownloadArgs; result: DownloadResult };
-  /** Record and list console messages and uncaught errors. */
-  console: { args: ConsoleArgs; result: ConsoleResult };
-  /** Record and list requests. Credentials are masked. */
-  network: { args: NetworkArgs; result: NetworkResult };
   /** Read or write the page's local or session storage. */
   storage: { args: StorageArgs; result: StorageResult };
   /** Read or write the cookies of the tab's URL. */
@@ -148,6 +144,16 @@ export interface Actions {
   emulate: { args: EmulateArgs; result: EmulateResult };
   /** Send one Chrome DevTools Protocol command to the tab. Needs Allow raw CDP. */
   cdp: { args: CdpArgs; result: CdpResult };
+  /** List console messages and uncaught errors, with their places. */
+  console: { args: ConsoleArgs; result: ConsoleResult };
+  /** List requests, or show one. Credentials are masked. */
+  network: { args: NetworkArgs; result: NetworkResult };
+  /** Answer matching requests of the session's task tabs in the server's place. */
+  route: { args: RouteArgs; result: RouteResult };
+  /** Ask the person to point at an element, and wait for them. */
+  pick: { args: PickArgs; result: PickResult };
+  /** Film the tab, and save that as an animated GIF. */
+  record: { args: RecordArgs; result: RecordResult };
 }
 
 export type ActionName = keyof Actions;
@@ -341,16 +347,6 @@ export interface Methods {
   download(url: string, options?: Omit<DownloadArgs, "url"> & CallOptions): Promise<DownloadResult>;
   /** Download a URL with the browser's cookies. */
   download(url: string, filename: string, options?: Omit<DownloadArgs, "url" | "filename"> & CallOptions): Promise<DownloadResult>;
-  /** Record and list console messages and uncaught errors. */
-  console(args: ConsoleArgs & CallOptions, options?: CallOptions): Promise<ConsoleResult>;
-  /** Record and list console messages and uncaught errors. */
-  console(cmd: "start" | "list" | "clear" | "stop", options?: Omit<ConsoleArgs, "cmd"> & CallOptions): Promise<ConsoleResult>;
-  /** Record and list requests. Credentials are masked. */
-  network(args: NetworkArgs & CallOptions, options?: CallOptions): Promise<NetworkResult>;
-  /** Record and list requests. Credentials are masked. */
-  network(cmd: "start" | "list" | "detail" | "stop", options?: Omit<NetworkArgs, "cmd"> & CallOptions): Promise<NetworkResult>;
-  /** Record and list requests. Credentials are masked. */
-  network(cmd: "start" | "list" | "detail" | "stop", requestId: string, options?: Omit<NetworkArgs, "cmd" | "requestId"> & CallOptions): Promise<NetworkResult>;
   /** Read or write the page's local or session storage. Needs Allow scripts. */
   storage(args: StorageArgs & CallOptions, options?: CallOptions): Promise<StorageResult>;
   /** Read or write the page's local or session storage. Needs Allow scripts. */
@@ -367,12 +363,38 @@ export interface Methods {
   cookies(cmd: "list" | "set" | "delete" | "clear", name: string, options?: Omit<CookiesArgs, "cmd" | "name"> & CallOptions): Promise<CookiesResult>;
   /** Add request headers, or emulate a device, a place or a lost network. */
   emulate(args?: EmulateArgs & CallOptions, options?: CallOptions): Promise<EmulateResult>;
+  /** Add request headers, or emulate a device, a place or a lost network. */
+  emulate(device: string, options?: Omit<EmulateArgs, "device"> & CallOptions): Promise<EmulateResult>;
   /** Send one Chrome DevTools Protocol command to the tab. Needs Allow raw CDP. Chrome only. */
   cdp(args: CdpArgs & CallOptions, options?: CallOptions): Promise<CdpResult>;
   /** Send one Chrome DevTools Protocol command to the tab. Needs Allow raw CDP. Chrome only. */
   cdp(method: string): Promise<CdpResult>;
   /** Send one Chrome DevTools Protocol command to the tab. Needs Allow raw CDP. Chrome only. */
   cdp(method: string, params: Record<string, unknown>, options?: Omit<CdpArgs, "method" | "params"> & CallOptions): Promise<CdpResult>;
+  /** List console messages and uncaught errors, with their places. */
+  console(args?: ConsoleArgs & CallOptions, options?: CallOptions): Promise<ConsoleResult>;
+  /** List console messages and uncaught errors, with their places. */
+  console(cmd: "start" | "list" | "clear" | "stop", options?: Omit<ConsoleArgs, "cmd"> & CallOptions): Promise<ConsoleResult>;
+  /** List requests, or show one. Credentials are masked. */
+  network(args?: NetworkArgs & CallOptions, options?: CallOptions): Promise<NetworkResult>;
+  /** List requests, or show one. Credentials are masked. */
+  network(cmd: "start" | "list" | "detail" | "stop", options?: Omit<NetworkArgs, "cmd"> & CallOptions): Promise<NetworkResult>;
+  /** List requests, or show one. Credentials are masked. */
+  network(cmd: "start" | "list" | "detail" | "stop", requestId: string, options?: Omit<NetworkArgs, "cmd" | "requestId"> & CallOptions): Promise<NetworkResult>;
+  /** Answer matching requests of the session's task tabs in the server's place. */
+  route(args?: RouteArgs & CallOptions, options?: CallOptions): Promise<RouteResult>;
+  /** Answer matching requests of the session's task tabs in the server's place. */
+  route(url: string, options?: Omit<RouteArgs, "url"> & CallOptions): Promise<RouteResult>;
+  /** Ask the person to point at an element, and wait for them. */
+  pick(args: PickArgs & CallOptions, options?: CallOptions): Promise<PickResult>;
+  /** Ask the person to point at an element, and wait for them. */
+  pick(message: string, options?: Omit<PickArgs, "message"> & CallOptions): Promise<PickResult>;
+  /** Film the tab, and save that as an animated GIF. */
+  record(args: RecordArgs & CallOptions, options?: CallOptions): Promise<RecordResult>;
+  /** Film the tab, and save that as an animated GIF. */
+  record(cmd: "start" | "stop", options?: Omit<RecordArgs, "cmd"> & CallOptions): Promise<RecordResult>;
+  /** Film the tab, and save that as an animated GIF. */
+  record(cmd: "start" | "stop", path: string, options?: Omit<RecordArgs, "cmd" | "path"> & CallOptions): Promise<RecordResult>;
 }
 
 export type FindTabResult = FoundTab;
@@ -401,7 +423,6 @@ export type FocusResult = Effects;
 export type DragResult = Effects;
 export type DialogStatusArgs = OnTab;
 export type SaveAsPdfResult = SavedFile;
-export type EmulateResult = Empty;
 export type CdpResult = Record<string, unknown>;
 
 export interface Step {
@@ -426,7 +447,7 @@ export interface NavigateArgs extends PresetOptions, Answering, OnTab {
   preset?: "none" | "anti-ad" | "zen";
 }
 
-export interface NavigateResult extends Lacking {
+export interface NavigateResult extends Troubles, Lacking {
   /** A preset stopped the page. The tab stays where it was. */
   blocked?: boolean;
   tabId: number;
@@ -534,7 +555,7 @@ export interface HistoryArgs extends Answering, OnTab {
   cmd: "back" | "forward" | "reload" | "list";
 }
 
-export interface HistoryResult extends NewPage {
+export interface HistoryResult extends NewPage, Troubles {
   url?: string;
   entries?: HistoryEntry[];
   dialog?: Dialog;
@@ -646,7 +667,7 @@ export interface PointerArgs extends Waiting, Input {
   modifiers?: ("Alt" | "Control" | "Meta" | "Shift")[];
 }
 
-export interface Effects extends NewPage {
+export interface Effects extends Troubles, NewPage {
   /** Whether the page saw trusted events. */
   trusted: boolean;
   /** Snapshot lines that the action made appear (+), go (-) or change (~). */
@@ -851,7 +872,7 @@ export interface DialogArgs extends OnTab {
   promptText?: string;
 }
 
-export interface DialogResult extends NewPage {
+export interface DialogResult extends Troubles, NewPage {
   /** The dialog that was answered. */
   dialog: Dialog | null;
   changes?: string;
@@ -987,46 +1008,6 @@ export interface DownloadResult {
   mimeType: string;
 }
 
-export interface ConsoleArgs extends OnTab {
-  /** What to do. */
-  cmd: "start" | "list" | "clear" | "stop";
-  /** List only this level. */
-  level?: "debug" | "log" | "info" | "warn" | "error";
-}
-
-export interface ConsoleResult {
-  entries?: ConsoleEntry[];
-  /** How many older entries were not kept. */
-  dropped?: number;
-}
-
-export interface NetworkArgs extends OnTab {
-  /** What to do. */
-  cmd: "start" | "list" | "detail" | "stop";
-  /** The request that detail shows. */
-  requestId?: string;
-  /** List only URLs that contain this. */
-  filter?: string;
-}
-
-export interface NetworkResult {
-  requests?: NetworkRequest[];
-  /** How many older requests were not kept. */
-  dropped?: number;
-  requestId?: string;
-  method?: string;
-  url?: string;
-  status?: number;
-  complete?: boolean;
-  error?: string;
-  requestHeaders?: Record<string, string>;
-  responseHeaders?: Record<string, string>;
-  /** The response body. */
-  body?: string;
-  /** True when the body is not text. */
-  base64Encoded?: boolean;
-}
-
 export interface StorageArgs extends OnTab {
   /** What to do. */
   cmd: "list" | "get" | "set" | "remove" | "clear";
@@ -1058,6 +1039,8 @@ export interface CookiesResult {
 }
 
 export interface EmulateArgs extends OnTab {
+  /** A device, such as iPhone 15, Pixel 8, iPad, laptop or desktop, or none. The other arguments override it. */
+  device?: string;
   /** Extra request headers, by name. */
   data?: Record<string, string>;
   /** The viewport's width in CSS pixels. */
@@ -1078,6 +1061,9 @@ export interface EmulateArgs extends OnTab {
   offline?: boolean;
 }
 
+export interface EmulateResult extends Lacking {
+}
+
 export interface CdpArgs extends OnTab {
   /** The command, as in Page.getLayoutMetrics. */
   method: string;
@@ -1085,6 +1071,114 @@ export interface CdpArgs extends OnTab {
   params?: Record<string, unknown>;
   /** A cross-site frame's session, from Target.attachToTarget. */
   sessionId?: string;
+}
+
+export interface ConsoleArgs extends OnTab {
+  /** What to do. The log needs no start; the first one empties it. Default: list. */
+  cmd?: "start" | "list" | "clear" | "stop";
+  /** List only this level. */
+  level?: "debug" | "log" | "info" | "warn" | "error";
+}
+
+export interface ConsoleResult extends Lacking {
+  entries?: ConsoleEntry[];
+  /** How many older entries were not kept. */
+  dropped?: number;
+}
+
+export interface NetworkArgs extends OnTab {
+  /** What to do. The log needs no start; the first one empties it. Default: list. */
+  cmd?: "start" | "list" | "detail" | "stop";
+  /** The request that detail shows. */
+  requestId?: string;
+  /** List only URLs that contain this. */
+  filter?: string;
+  /** List only requests with an error, or a status of 400 or more. */
+  failed?: boolean;
+  /** Characters in a page of the body. Default: 4000. */
+  pageSize?: number;
+  /** The nextOffset of the previous page. */
+  offset?: number;
+}
+
+export interface NetworkResult extends RequestFacts, Lacking {
+  requests?: NetworkRequest[];
+  /** How many older requests were not kept. */
+  dropped?: number;
+  requestId?: string;
+  method?: string;
+  url?: string;
+  complete?: boolean;
+  requestHeaders?: Record<string, string>;
+  /** Its first 8,000 characters. */
+  requestBody?: string;
+  responseHeaders?: Record<string, string>;
+  /** One page of the response body. */
+  body?: string;
+  /** True when the body is not text. */
+  base64Encoded?: boolean;
+  /** The offset of the body's next page. */
+  nextOffset?: number;
+}
+
+export interface RouteArgs {
+  /** An address or a path, in which * matches anything. With no ?, it matches any query. */
+  url?: string;
+  /** List the routes, or end them: all, or that of url. */
+  cmd?: "list" | "clear";
+  /** Match only this method. */
+  method?: string;
+  /** The answer's status. Default: 200. */
+  status?: number;
+  /** The answer's text, up to 250,000 characters. */
+  body?: string;
+  /** Default: what the request or the body suggests. */
+  contentType?: string;
+  /** The answer's headers, by name. */
+  headers?: Record<string, string>;
+  /** How long to hold the answer back. */
+  delayMs?: number;
+  /** Fail the request, as a lost network would. */
+  abort?: boolean;
+}
+
+export interface RouteResult {
+  /** The session's routes. Of several that match, the last answers. */
+  routes: RouteInfo[];
+}
+
+export interface PickArgs extends OnTab {
+  /** What the person should point at. */
+  message: string;
+}
+
+export interface PickResult {
+  /** After waiting, call again with the same message. The tab is tab_busy until then. */
+  status: "done" | "cancelled" | "waiting";
+  ref?: string;
+  /** The element as a snapshot shows it. */
+  line?: string;
+  /** Finds it in a later visit, within its frame. */
+  selector?: string;
+  /** Its frame, unless that is the main one. */
+  frameId?: string;
+  /** In CSS pixels of the viewport. */
+  box?: PickBox;
+}
+
+export interface RecordArgs {
+  /** Start filming the session's current tab, or stop and save. */
+  cmd: "start" | "stop";
+  /** An absolute path that does not exist yet. Without it, a new file in artifacts/. The SDK resolves a relative path against the working directory. */
+  path?: string;
+}
+
+export interface RecordResult extends Shortfall {
+  path?: string;
+  sizeBytes?: number;
+  frames?: number;
+  /** How long it plays. */
+  durationMs?: number;
 }
 
 export interface PresetOptions {
@@ -1097,6 +1191,11 @@ export interface PresetOptions {
 export interface Answering {
   /** The answer to a dialog that the action raises. */
   dialog?: "accept" | "dismiss";
+}
+
+export interface Troubles {
+  /** What was thrown, and which requests failed, because of the action. */
+  errors?: string[];
 }
 
 export interface Lacking {
@@ -1206,20 +1305,6 @@ export interface FrameInfo {
   contextId?: number;
 }
 
-export interface ConsoleEntry {
-  level: string;
-  text: string;
-}
-
-export interface NetworkRequest {
-  requestId: string;
-  method: string;
-  url: string;
-  status?: number;
-  complete: boolean;
-  error?: string;
-}
-
 export interface NewCookie extends CookieAttributes {
   name: string;
   value: string;
@@ -1230,6 +1315,48 @@ export interface Cookie extends CookieAttributes {
   /** Absent without Allow scripts. */
   value?: string;
   partitioned?: boolean;
+}
+
+export interface ConsoleEntry {
+  level: string;
+  text: string;
+  /** File, line and column, through a source map if the page's origin serves one. */
+  at?: string;
+  /** For an error, the innermost calls. */
+  stack?: string[];
+}
+
+export interface RequestFacts {
+  status?: number;
+  error?: string;
+  type?: "document" | "fetch" | "script" | "stylesheet" | "image" | "font" | "media" | "other";
+  durationMs?: number;
+  /** Of the response. */
+  sizeBytes?: number;
+  /** A route answered it, and not the server. */
+  routed?: boolean;
+}
+
+export interface NetworkRequest extends RequestFacts {
+  requestId: string;
+  method: string;
+  url: string;
+  complete: boolean;
+}
+
+export interface RouteInfo {
+  url: string;
+  method?: string;
+  status?: number;
+  delayMs?: number;
+  abort?: boolean;
+}
+
+export interface PickBox {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
 }
 
 export interface Zen {

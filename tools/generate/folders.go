@@ -11,7 +11,7 @@ var folders = []string{
 	"shared",
 	"page/dom", "page/semantics", "page/main-world", "page/outline", "page/locate", "page/changes", "page/input", "page/widgets", "page/read", "page",
 	"overlay", "consent", "pdf",
-	"background/storage", "background/connection", "background/tab", "background/sessions", "background/person",
+	"background/storage", "background/connection", "background/logs", "background/tab", "background/sessions", "background/person", "background/film",
 	"background/command", "background/widgets", "background/actions", "background",
 	"ui",
 }

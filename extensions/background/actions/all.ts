@@ -10,9 +10,11 @@ import { handoffActions } from "./handoff.ts";
 import { keyboardActions } from "./keyboard.ts";
 import { logActions } from "./logs.ts";
 import { navigationActions } from "./navigation.ts";
+import { pickActions } from "./pick.ts";
 import { pointerActions } from "./pointer.ts";
 import { presetActions } from "./presets.ts";
 import { readingActions } from "./reading.ts";
+import { routeActions } from "./routes.ts";
 import { scriptActions } from "./scripts.ts";
 import { tabActions } from "./tabs.ts";
 import { valueActions } from "./values.ts";
@@ -33,6 +35,8 @@ export const handlers: Handlers = {
   ...navigationActions,
   ...pointerActions,
   ...presetActions,
+  ...pickActions,
+  ...routeActions,
   ...readingActions,
   ...logActions,
   ...scriptActions,

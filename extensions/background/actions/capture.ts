@@ -9,6 +9,7 @@ import { annotate, boxesToTop, labelsIn } from "../command/annotate.ts";
 import type { Command, Handlers } from "../command/command.ts";
 import { holdElement, retryOnNavigation, retryUntilReady } from "../command/targets.ts";
 import { extraHeight, loadByScrolling, stitch } from "../command/whole-picture.ts";
+import { startFilm, stopFilm } from "../film/filming.ts";
 import { asAgentMaySee } from "../person/covers.ts";
 import type { Shot } from "../tab/driver.ts";
 import type { Frame } from "../tab/engine-port.ts";
@@ -150,6 +151,19 @@ export const captureActions = {
     const tab = command.tab(args);
     await tab.interruptible(tab.driver.wake());
     return retryOnNavigation(command, tab, () => photograph(args, tab, command));
+  },
+
+  async record({ cmd }, command) {
+    if (cmd === "start") {
+      startFilm(command.session);
+      return {};
+    }
+    const { bytes, wasCut, ...film } = await stopFilm(command.session);
+    command.sendFile(bytes.toBase64());
+    const gaps = new Gaps().add(
+      wasCut ? missing("the film ends early, at its limit of 10 minutes, 300 frames or 10 MB") : undefined,
+    );
+    return { ...film, ...gaps.report() };
   },
 
   async save_as_pdf(args, command) {

@@ -8,6 +8,7 @@ import { CookieJar } from "../command/cookies.ts";
 import { discardDownload, finishedDownload } from "../command/downloads.ts";
 import { rulesInForce } from "../sessions/persistence.ts";
 import { driver } from "../tab/driver.ts";
+import { deviceNamed } from "./devices.ts";
 
 export const dataActions = {
   async cookies({ cmd, name, data, ...args }, command) {
@@ -89,7 +90,8 @@ export const dataActions = {
     };
   },
 
-  async emulate({ data, tabId, ...device }, command) {
+  async emulate({ data, tabId, device: name, ...given }, command) {
+    const device = { ...(name !== undefined && deviceNamed(name)), ...given };
     const tab = command.tab({ tabId });
     if (tab.borrowed)
       throw new Failure("borrowed_tab", "emulate would change a tab of the person's", "open the page in a task tab");
@@ -118,7 +120,6 @@ export const dataActions = {
         throw new Failure("invalid_args", `the browser refused the headers: ${messageOf(error)}`);
       });
     }
-    if (Object.keys(device).length) await tab.driver.emulate?.(device);
-    return {};
+    return Object.keys(device).length ? { note: await tab.driver.emulate(device) } : {};
   },
 } satisfies Partial<Handlers>;

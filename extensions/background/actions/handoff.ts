@@ -1,9 +1,9 @@
-import { Failure, hasCode, ignoreUnreachable } from "../../shared/failure.ts";
+import { hasCode, ignoreUnreachable } from "../../shared/failure.ts";
 import { sleep } from "../../shared/time.ts";
 import type { Handlers } from "../command/command.ts";
 import { whereIs } from "../command/navigation.ts";
+import { requireWindow } from "../person/foreground.ts";
 import { beginHandoff } from "../person/handoffs.ts";
-import { settings } from "../storage/settings.ts";
 
 /** Time to store the end of a handoff and look up where the tab is. */
 const CLOSING_MS = 250;
@@ -12,10 +12,7 @@ const DIALOG_RECHECK_MS = 200;
 export const handoffActions = {
   async handoff({ message, tabId }, command) {
     const { session } = command;
-    if (settings.headless) {
-      const hint = "work in the person's own browser, or in one that was started with a window";
-      throw new Failure("unsupported", "this browser is headless, so the person could not see the tab", hint);
-    }
+    requireWindow();
     // The same request again is about the handoff that is under way, or was answered between two calls.
     const { handoff } = session.state;
     const isRepeat = handoff?.message.trim() === message.trim() && (tabId ?? handoff.tabId) === handoff.tabId;

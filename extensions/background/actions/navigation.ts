@@ -65,8 +65,8 @@ export const navigationActions = {
       if (exists === false) throw missing;
       return exists ?? missing;
     };
-    const { url, dialog, note } = await followNavigation(command, tab, { ...args, start, needsEngine: true });
-    return { url, dialog, note, ...(!dialog && (await briefOf(command, tab, []))) };
+    const { url, dialog, note, errors } = await followNavigation(command, tab, { ...args, start, needsEngine: true });
+    return { url, dialog, note, errors, ...(!dialog && (await briefOf(command, tab, []))) };
   },
 
   async window_new({ url, focused = false, private: incognito = false, width, height }, command) {

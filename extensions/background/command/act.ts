@@ -5,14 +5,17 @@ import { Failure, hasCode, ignoreUnreachable } from "../../shared/failure.ts";
 import { blocked } from "../../shared/sites.ts";
 import { abridge } from "../../shared/text.ts";
 import { atMost, Deadline } from "../../shared/time.ts";
+import { filmAim, isFilmed } from "../film/filming.ts";
 import { isInFront } from "../person/foreground.ts";
 import { pauseInTyping } from "../person/typing.ts";
 import type { ActionEvents } from "../tab/action-events.ts";
 import { DocumentGone, type Frame, MAIN_FRAME, unlessDocumentGone } from "../tab/engine-port.ts";
 import type { Tab } from "../tab/tab.ts";
+import { boxesToTop } from "./annotate.ts";
 import { errorPageCause, navigationFailed } from "./arrival.ts";
 import type { Command } from "./command.ts";
 import { downloadOf } from "./downloads.ts";
+import { errorsOf, requireRouted } from "./errors.ts";
 import { answerFor, holdsDraft, landing } from "./navigation.ts";
 import { briefOf, type Outcome, outcomeIn, promptNote } from "./outcome.ts";
 import { fencePopups } from "./popups.ts";
@@ -95,10 +98,20 @@ export class InputAction {
 
   /** Sends input. The document may end before it answers, and that is no failure. */
   async send(input: () => Promise<unknown>): Promise<void> {
+    if (!this.command.dispatched && isFilmed(this.tab.session)) await this.showAim();
     this.command.dispatch();
     this.unsettled++;
     this.settled = undefined;
     await this.tab.interruptible(input()).catch(unlessDocumentGone);
+  }
+
+  private async showAim(): Promise<void> {
+    const [frame] = this.entered;
+    const box = await frame?.page.pointing
+      .box()
+      .catch((error) => (hasCode(error, "element_missing") ? undefined : ignoreUnreachable(error)));
+    const [target] = frame && box ? await boxesToTop(frame, [box]) : [];
+    await filmAim(this.tab, this.command.action, target);
   }
 
   /** Waits until what the input began has ended. */
@@ -130,6 +143,7 @@ export class InputAction {
     const { tab, events } = this;
     const { refusals, url = tab.url, ...page } = (await this.nextPage()) ?? (await this.leave(this.options.observe));
     if (events.refusedUrl) throw blocked(events.refusedUrl);
+    requireRouted(events);
     if (events.keptDraft) throw holdsDraft(events.keptDraft);
     if (refusals.length)
       throw new Failure(
@@ -145,6 +159,7 @@ export class InputAction {
       ...page,
       settled: this.settled ? undefined : false,
       url: events.hasNewDocument || url !== this.startUrl ? access.shown(url) : undefined,
+      errors: await errorsOf(this.command, tab, events),
       dialog: events.dialog,
       openedTab: popup && { tabId: popup.id, url: access.shown(popup.url) },
       blocked: events.wasFiltered || undefined,
@@ -163,6 +178,7 @@ export class InputAction {
   /** The document that the input led to, if it led to one. Throws if that is an error page of the browser's. */
   private async nextPage(): Promise<(Outcome & Pick<Effects, "status">) | undefined> {
     const { tab, events, command, options } = this;
+    requireRouted(events);
     const failure = errorPageCause(tab, events);
     if (!events.hasNewDocument && !events.wantsPassword && !failure) return undefined;
     const { url, status = 0, load, note } = await landing(command, tab, events, options.observe);
@@ -221,6 +237,7 @@ export async function act<Result extends object>(
     tab.interruptible(tab.held.released),
     fencePopups(tab.session),
   ]);
+  if (tab.session.state.routes?.length) await tab.filter.configure().then(() => tab.filter.requireRoutes());
   const action = new InputAction(command, tab, options);
   try {
     const result = await body(action);

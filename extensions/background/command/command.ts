@@ -50,6 +50,10 @@ export class Command {
     this.files = message.files ?? [];
   }
 
+  get action(): ActionName {
+    return this.message.action;
+  }
+
   /** Whether the caller gave an argument, which its default otherwise hides. */
   wasGiven(argument: string): boolean {
     return argument in this.message.args;

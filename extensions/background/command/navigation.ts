@@ -8,17 +8,19 @@ import { atMost, Deadline } from "../../shared/time.ts";
 import { rulesInForce } from "../sessions/persistence.ts";
 import { Unapproved } from "../tab/access.ts";
 import type { ActionEvents } from "../tab/action-events.ts";
-import { DocumentGone } from "../tab/engine-port.ts";
+import { DocumentGone, MAIN_FRAME } from "../tab/engine-port.ts";
 import type { Tab } from "../tab/tab.ts";
 import { awaitsApproval, withApproval } from "./approval.ts";
 import { ABORT_GRACE_MS, arrival, begins, navigationFailed } from "./arrival.ts";
 import type { Command } from "./command.ts";
 import { downloadOf } from "./downloads.ts";
+import { errorsOf, requireRouted } from "./errors.ts";
 import { DRAW_MS, drawn } from "./settle.ts";
 import { retryOnNavigation } from "./targets.ts";
 
 /** How long after DOMContentLoaded the load event is waited for. */
 const LOAD_MS = 2000;
+const FIRST_ANSWERS_MS = 500;
 const WAKE_MS = 500;
 /** A page that loads within this time would otherwise be waiting for the engine to be put into it. */
 const QUICK_LOAD_MS = 80;
@@ -35,6 +37,7 @@ export async function followNavigation(command: Command, tab: Tab, plan: Navigat
   // A page that is stuck cannot be woken, and leaving it is the cure.
   if (!tab.location.isDiscarded) await atMost(WAKE_MS, tab.driver.wake().catch(ignoreUnreachable));
   await Promise.all([rulesInForce(), atMost(command.deadline.left / 2, tab.filter.configure())]);
+  tab.filter.requireRoutes();
   const events = tab.watch(answerFor(plan));
   try {
     if (!events.answer?.accept && (await tab.driver.dialogs.asksToStay?.()))
@@ -49,17 +52,36 @@ export async function followNavigation(command: Command, tab: Tab, plan: Navigat
     if (ifNothingBegins instanceof Failure && !(await begins(tab, events))) throw ifNothingBegins;
     if (!(await arrival(tab, events, command.deadline))) throw command.overdue;
     if (events.wasFiltered) return { ...(await whereIs(tab)), blocked: true };
+    const page = await landing(command, tab, events, plan.needsEngine);
+    if (!plan.needsEngine && page.load) await firstAnswers(command, tab, events);
+    requireRouted(events);
     return {
-      ...(await landing(command, tab, events, plan.needsEngine)),
+      ...page,
+      errors: await errorsOf(command, tab, events),
       download: await downloadOf(events, command),
       dialog: events.dialog,
     };
   } catch (error) {
+    requireRouted(events);
     if (events.dialog && hasCode(error, "dialog_open")) return { ...(await whereIs(tab)), dialog: events.dialog };
     throw error;
   } finally {
     tab.unwatch(events);
   }
+}
+
+/** What a page asks for as it loads may fail just after it has. */
+async function firstAnswers(command: Command, tab: Tab, events: ActionEvents): Promise<void> {
+  const isOpen = async (): Promise<boolean | undefined> =>
+    // Firefox tells of a request later than the page does.
+    events.requests.apartFrom([], false).open > 0 ||
+    tab.frames.connected.find(({ id }) => id === MAIN_FRAME)?.page.action.awaitsAnswer();
+  const patience = new Deadline(Math.min(FIRST_ANSWERS_MS, command.deadline.left / 4));
+  const wait = async (): Promise<void> => {
+    // The frame after the last answer lets the page's handler of it throw.
+    while (patience.left && (await isOpen())) await (await tab.frames.main()).page.action.tick();
+  };
+  await atMost(patience.left, wait().catch(ignoreUnreachable));
 }
 
 async function requireNoDraft(command: Command, tab: Tab): Promise<void> {

@@ -55,10 +55,9 @@ export async function settle(tab: Tab, events: ActionEvents, frames: Frame[], pa
     const isPending = frames.some(
       ({ id }, at) => ticks[at]?.isPending || (id !== MAIN_FRAME && ticks[at]?.leaving === "page"),
     );
-    const requests = events.requests.apartFrom(
-      ticks.flatMap((tick) => tick?.unrelated ?? []),
-      frames.length > 1,
-    );
+    const unrelated = ticks.flatMap((tick) => tick?.unrelated ?? []);
+    const requests = events.requests.apartFrom(unrelated, frames.length > 1);
+    events.errors.disown(unrelated);
     if (requests.open > 0 || requests.steps !== requestsSeen || isPending) restless = new Deadline(RESTLESS_MS);
     else if (!ticks.some((tick) => tick?.mutated)) {
       await popupArrival(tab, events, work);

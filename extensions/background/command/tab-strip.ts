@@ -69,7 +69,7 @@ export async function openTab(command: Opener): Promise<Tab> {
 }
 
 /** Windows that a session opened for itself, where another session's tabs do not belong. */
-const sessionWindows = new Set<number>();
+export const sessionWindows = new Set<number>();
 
 export function openWindow(command: Command, options: chrome.windows.CreateData): Promise<Tab> {
   return takeNew(command, async () => {

@@ -6,7 +6,7 @@ import type { Point } from "../../shared/geometry.ts";
 import type { Selector } from "../../shared/selector.ts";
 import { atMost, Deadline, sleep } from "../../shared/time.ts";
 import type { Spot } from "../tab/driver.ts";
-import { DocumentGone, type Frame } from "../tab/engine-port.ts";
+import { DocumentGone, type Frame, type RemoteEngine } from "../tab/engine-port.ts";
 import { Unanswered } from "../tab/frame-tree.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { Command } from "./command.ts";
@@ -129,10 +129,10 @@ export async function holdFocused(tab: Tab): Promise<Frame> {
 }
 
 /** The spot at a point of the viewport, holding the element there. */
-export async function holdAt(tab: Tab, top: Point): Promise<Spot> {
+export async function holdAt(tab: Tab, top: Point, outermost?: Pick<RemoteEngine["target"], "holdAt">): Promise<Spot> {
   const spot = { frame: await tab.frames.main(), local: top, top };
   for (
-    let inner = await spot.frame.page.target.holdAt(top);
+    let inner = await (outermost ?? spot.frame.page.target).holdAt(top);
     inner;
     inner = await spot.frame.page.target.holdAt(inner.point)
   ) {

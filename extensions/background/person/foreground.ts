@@ -1,8 +1,9 @@
 // Which tab the person has in front of them, so that it can be put back when a session's tab takes its place.
 
-import { ignoreRefusal, ignoreUnreachable } from "../../shared/failure.ts";
+import { Failure, ignoreRefusal, ignoreUnreachable } from "../../shared/failure.ts";
 import { sleep } from "../../shared/time.ts";
 import { heldTab } from "../sessions/registry.ts";
+import { settings } from "../storage/settings.ts";
 import type { AttentionLevel } from "../tab/attention.ts";
 import type { Tab } from "../tab/tab.ts";
 
@@ -69,6 +70,14 @@ export function expectFocusGrab(tab: Tab): () => void {
     // Again, since the activation may still be being judged.
     chrome.tabs.update(grab.displaced, { active: true }).then(forget, ignoreRefusal);
   };
+}
+
+/** Call before asking the person to do something in a tab. */
+export function requireWindow(): void {
+  if (settings.headless) {
+    const hint = "work in the person's own browser, or in one that was started with a window";
+    throw new Failure("unsupported", "this browser is headless, so the person could not see the tab", hint);
+  }
 }
 
 /** Brings a tab to the front, at the session's request. */

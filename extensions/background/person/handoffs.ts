@@ -38,6 +38,7 @@ export async function endHandoff(session: Session, status: "done" | "cancelled")
   if (handoff?.status !== "waiting") return;
   session.update({ handoff: { ...handoff, status } });
   const tab = session.tabs.get(handoff.tabId);
+  tab?.logs.resume();
   showTab(handoff.tabId);
   // The person may have left the tab on a site that the session has not been granted.
   if (session.access.isLimited) tab?.frames.recheck();

@@ -20,15 +20,16 @@ const MOST_LOST = 128;
 const lost = new Map<string, SessionRecord>();
 let written = { text: "[]", done: Promise.resolve<unknown>(undefined) };
 
-function recordOf({ state: { name, narrowed, preset, headers = {} }, tabs }: Session): SessionRecord {
+function recordOf({ state: { name, narrowed, preset, headers = {}, routes = [] }, tabs }: Session): SessionRecord {
   const each = [...tabs.values()];
   const has = {
     tabs: each.length,
     preset,
+    routes: routes.length,
     "extra headers": Object.keys(headers).length,
     "device emulation": each.some((tab) => tab.device),
-    "console log": each.some((tab) => tab.logs.console),
-    "network log": each.some((tab) => tab.logs.network),
+    "console log": each.some((tab) => tab.logs.started.includes("console")),
+    "network log": each.some((tab) => tab.logs.started.includes("network")),
   };
   return { name, narrowed, had: Object.entries(has).flatMap(([what, present]) => (present ? [what] : [])) };
 }

@@ -64,6 +64,8 @@ export async function letGo(tab: Tab, why?: Failure): Promise<void> {
   if (!tabs.delete(tab.id)) return;
   tab.session.tabs.delete(tab.id);
   if (!tab.borrowed) slots.free();
+  if (!tab.borrowed && tab.session.tabs.values().every(({ borrowed }) => borrowed))
+    tab.session.update({ routes: undefined });
   sessionChanged.emit(tab.session);
   tabLetGo.emit(tab);
   await Promise.all([

@@ -6,12 +6,16 @@ import type { Mishap, Notice } from "../../page/input/input-monitor.ts";
 import type { Prompt } from "../../page/main-world/prompts.ts";
 import type { Dialog } from "../../protocol.gen.ts";
 import type { DialogAnswer } from "../../shared/input-steps.ts";
+import { ActionErrors } from "../logs/action-errors.ts";
 import { ActionRequests, type DownloadItem, type Request } from "./action-requests.ts";
 import type { Tab } from "./tab.ts";
 
 export class ActionEvents {
   private readonly notices: Notice[] = [];
   readonly requests = new ActionRequests();
+  readonly errors = new ActionErrors();
+  /** Why a route could not answer a request, which was stopped instead. */
+  unroutable: string | undefined;
   /** The request for the main frame's next document. */
   private document: { id: string; url: string; status?: number; error?: string; isChallenged?: true } | undefined;
   private readonly navigation: {
@@ -39,6 +43,7 @@ export class ActionEvents {
   // Events
 
   noticed(notice: Notice): void {
+    if ("began" in notice && !this.notices.some((earlier) => "began" in earlier)) this.errors.restart();
     if ("saving" in notice) this.requests.mayDownload(notice.saving);
     this.notices.push(notice);
     this.changed();
@@ -46,6 +51,7 @@ export class ActionEvents {
 
   requestBegan(request: Request): void {
     const { id, url, kind } = request;
+    if (kind !== "main document") this.errors.began(id, request.method, url);
     if (kind === "other") return;
     this.requests.began(request);
     if (kind === "main document") this.document = { id, url };
@@ -57,6 +63,7 @@ export class ActionEvents {
 
   responseBegan(id: string, status: number, kind?: "endless" | "attachment"): void {
     if (this.document?.id === id) this.document.status = status;
+    this.errors.answered(id, status);
     if (kind === "attachment" && this.requests.isOpen(id)) this.isDownloadExpected = true;
     if (kind === "endless") this.requests.ended(id);
     this.changed();
@@ -64,6 +71,7 @@ export class ActionEvents {
 
   requestEnded(id: string, error?: string): void {
     if (this.document?.id === id) this.document.error = error;
+    this.errors.ended(id, error);
     this.requests.ended(id);
     this.changed();
   }

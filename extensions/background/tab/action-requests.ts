@@ -2,6 +2,7 @@
 
 export interface Request {
   id: string;
+  method: string;
   url: string;
   /** `data` is what a script asked for, whose answer may change the page. */
   kind: "main document" | "document" | "data" | "other";

@@ -34,10 +34,10 @@ export class Attention {
     this.onChange();
   }
 
-  async showBy(bringToFront: () => Promise<unknown>): Promise<void> {
+  showBy<T>(bringToFront: () => Promise<T>): Promise<T> {
     this.shown();
     this.showing = true;
-    await bringToFront().finally(() => {
+    return bringToFront().finally(() => {
       this.showing = false;
     });
   }

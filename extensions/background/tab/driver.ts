@@ -1,16 +1,17 @@
 // The boundary between shared code and a browser. Each browser implements these; nothing else differs.
 
 import type { Geometry } from "../../page/read/picture.ts";
-import type { CdpArgs, EmulateArgs, HistoryEntry, SaveAsPdfArgs } from "../../protocol.gen.ts";
+import type { CdpArgs, HistoryEntry, SaveAsPdfArgs } from "../../protocol.gen.ts";
 import type { FileText } from "../../shared/file-text.ts";
 import type { Box, Point } from "../../shared/geometry.ts";
 import type { DialogAnswer, KeyStep, MouseStep } from "../../shared/input-steps.ts";
 import type { Browser } from "../connection/link.ts";
+import type { Route } from "../logs/routes.ts";
 import type { Settings } from "../storage/settings.ts";
 import type { ActionEvents } from "./action-events.ts";
 import type { Frame } from "./engine-port.ts";
 import type { Outcome } from "./script.ts";
-import type { Tab } from "./tab.ts";
+import type { Device, Tab } from "./tab.ts";
 
 export interface Driver extends Browser {
   /** Whether the browser lets the extension run scripts, given that the person's switch is on. */
@@ -65,7 +66,8 @@ export interface TabDriver {
   readonly filtering: Filtering;
   /** The text of the file that the tab shows in a viewer of the browser's. Nothing if it is neither a PDF nor text. */
   fileText(url: string): Promise<FileText | undefined>;
-  emulate?(settings: Omit<EmulateArgs, "data" | "tabId">): Promise<void>;
+  /** Returns what of it the browser left out. */
+  emulate(change: Device): Promise<string | undefined>;
   /** Sends a CDP command of the caller's, calling `dispatch` just before. */
   raw?(call: Omit<CdpArgs, "tabId">, dispatch: () => void): Promise<Record<string, unknown>>;
   /** A message from the driver's own part in the page. */
@@ -92,7 +94,7 @@ export interface Input {
 
 /** Each call starts a navigation and leaves waiting for it to the caller. */
 export interface Navigation {
-  /** Where a new HTML page is once it has loaded, told without the engine. Nothing for any other outcome. */
+  /** Where a new HTML page that has logged nothing is once it has loaded, told without the engine. Nothing for any other outcome. */
   plainLoad?(): Promise<{ url: string; title: string } | undefined>;
   /** `first` keeps the blank page that the tab was opened with out of its history. */
   go(url: string, first: boolean, referrer?: string): Promise<void>;
@@ -146,14 +148,16 @@ export interface Dialogs {
 export interface Logging {
   /** Follows the start or the end of one of the tab's logs. */
   update(): Promise<void>;
-  /** Has a frame send what it holds back. */
-  flush?(frame: Frame): Promise<void>;
+  /** Whether the browser itself reports the console now, so that the page's own reports are not needed. */
+  hearsConsole?(): boolean;
+  /** Gets what the browser holds back. */
+  flush?(): Promise<void>;
   body(requestId: string): Promise<Uint8Array | undefined>;
 }
 
 export interface Filtering {
-  /** Starts or stops putting each request of the tab, in every frame, to `tab.filter`. */
-  intercept(on: boolean): Promise<void>;
+  /** Has `tab.filter` asked about the tab's requests, in every frame: all of them, or those that the routes may match. */
+  intercept(all: boolean, routes: readonly Route[]): Promise<void>;
 }
 
 export let driver: Driver;

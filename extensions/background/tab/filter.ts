@@ -1,8 +1,10 @@
-// One task tab's preset: what it blocks and hides, and how that has gone.
+// One task tab's preset and routes: what it blocks, answers and hides, and how that has gone.
 
 import type { PresetResult, Zen } from "../../protocol.gen.ts";
-import { ignoreRefusal, messageOf } from "../../shared/failure.ts";
+import { Failure, ignoreRefusal, messageOf } from "../../shared/failure.ts";
 import { isWebUrl } from "../../shared/urls.ts";
+import { matches, type Route } from "../logs/routes.ts";
+import { settings } from "../storage/settings.ts";
 import { MAIN_FRAME } from "./engine-port.ts";
 import { type Lists, leaveLists, type Resource, type ResourceType, useLists } from "./lists.ts";
 import type { Tab } from "./tab.ts";
@@ -22,6 +24,7 @@ const ZEN_TYPES: Partial<Record<ResourceType, keyof Zen>> = {
   script: "javascript",
 };
 
+const NO_ROUTES: readonly Route[] = [];
 const REMEMBERED = 1000;
 
 export class Filter {
@@ -29,6 +32,7 @@ export class Filter {
   hiding: Promise<unknown> = Promise.resolve();
   private preset = NO_PRESET;
   private lists: Lists | undefined;
+  private routesInForce = NO_ROUTES;
   private intercepting = false;
   private hidden = false;
   private fallback: string | undefined;
@@ -50,7 +54,8 @@ export class Filter {
 
   private async apply(preset: Preset): Promise<void> {
     const isSame = JSON.stringify(preset) === JSON.stringify(this.preset);
-    if ((isSame && !this.fallback) || !this.tab.session.tabs.has(this.tab.id)) return;
+    const { routes } = this;
+    if ((isSame && routes === this.routesInForce && !this.fallback) || !this.tab.session.tabs.has(this.tab.id)) return;
     if (!isSame) {
       Object.assign(this, { blocked: 0, allowed: 0 });
       this.refused.clear();
@@ -64,8 +69,11 @@ export class Filter {
     } else this.close();
     this.preset = preset;
     this.hidden &&= preset.environment;
-    this.intercepting = await this.tab.driver.filtering.intercept(intercepts).then(
-      () => intercepts,
+    this.intercepting = await this.tab.driver.filtering.intercept(intercepts, routes).then(
+      () => {
+        this.routesInForce = routes;
+        return intercepts;
+      },
       (error) => {
         if (intercepts) problems.push(`requests are not filtered: ${messageOf(error)}`);
         return false;
@@ -74,8 +82,28 @@ export class Filter {
     this.fallback = problems.join("; ") || undefined;
   }
 
+  private get routes(): readonly Route[] {
+    const { borrowed, isHandedOff, session } = this.tab;
+    return (!borrowed && !isHandedOff && settings.allowScripts && session.state.routes) || NO_ROUTES;
+  }
+
+  routeFor(request: { url: string; method: string }): Route | undefined {
+    return this.routes.findLast((route) => matches(route, request));
+  }
+
+  /** A request that a route should answer must not reach the server. */
+  requireRoutes(): void {
+    if (this.routes.length && this.routes !== this.routesInForce)
+      throw new Failure(
+        "unsupported",
+        "the browser does not let omw answer this tab's requests",
+        "clear the routes, or navigate with newTab",
+      );
+  }
+
   /** The driver can no longer see the tab's requests. */
   interrupted(why: string): void {
+    this.routesInForce = NO_ROUTES;
     if (!this.intercepting) return;
     this.intercepting = false;
     this.fallback = `requests are not filtered: ${why}`;

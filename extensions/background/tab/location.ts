@@ -22,6 +22,7 @@ export class TabLocation {
   private state: Whereabouts;
   private navigating = false;
   private steps = 0;
+  private readonly times = { requested: 0, shown: 0 };
   private requested: DocumentRequest | undefined;
   private shown: DocumentRequest | undefined;
 
@@ -63,7 +64,13 @@ export class TabLocation {
     return this.shown;
   }
 
+  /** When the request for the present document was made. */
+  get requestedAtMs(): number {
+    return this.times.shown;
+  }
+
   documentRequested(request: DocumentRequest): void {
+    this.times.requested = Date.now();
     this.requested = request;
   }
 
@@ -78,6 +85,7 @@ export class TabLocation {
     this.shown =
       this.requested && withoutFragment(this.requested.url) === withoutFragment(url) ? this.requested : undefined;
     this.requested = undefined;
+    this.times.shown = this.times.requested;
     this.state = { url, fresh: false, discarded: false, crashed: false };
     this.navigating = false;
     this.steps++;

@@ -2,6 +2,7 @@ import { Failure } from "../../shared/failure.ts";
 import { Masker } from "../../shared/masker.ts";
 import { Signal } from "../../shared/signal.ts";
 import type { Sites } from "../../shared/sites.ts";
+import type { Route } from "../logs/routes.ts";
 import { RefNumbers } from "../storage/ref-numbers.ts";
 import { settings } from "../storage/settings.ts";
 import { Access } from "./access.ts";
@@ -28,6 +29,7 @@ export interface SessionState {
   questions?: Question[];
   headers?: Record<string, string>;
   preset?: Preset;
+  routes?: Route[];
   /** What the masker has learned. Like the rest, it stays in memory and out of reach of pages. */
   secrets?: string[];
   /** Logs that ended with the background, until the session has been told. */
@@ -68,6 +70,8 @@ export class Session {
   readonly clients = new Set<RawClient>();
   /** What its pages copied last, until a chord has used the real clipboard. */
   copied: string | undefined;
+  /** The tab in which the person is choosing an element. */
+  pickingIn: number | undefined;
   private isClosed = false;
   private fence: number[] | undefined;
 
@@ -142,6 +146,12 @@ export class Session {
     const tab = this.tabs.get(tabId);
     if (tab?.isHandedOff)
       throw new Failure("tab_busy", "the person has this tab", "call handoff again to wait for them");
+    if (tab && tabId === this.pickingIn)
+      throw new Failure(
+        "tab_busy",
+        "the person is pointing at an element of this tab",
+        "call pick again to wait for them",
+      );
     if (tab && this.clients.values().some((client) => client.holds(tabId))) throw heldByClient(`tab ${tabId}`);
     if (tab) return tab;
     throw new Failure("tab_missing", `tab ${tabId} was closed, or is not this session's`, "use list_tabs, or navigate");

@@ -6,6 +6,10 @@ import type { DialogAnswer } from "../../shared/input-steps.ts";
 import { Signal } from "../../shared/signal.ts";
 import { allows } from "../../shared/sites.ts";
 import { atMost } from "../../shared/time.ts";
+import { type LogKind, Logs } from "../logs/logs.ts";
+import { ROUTE_ABORTED } from "../logs/routes.ts";
+import { parseStack, SourceMaps } from "../logs/stacks.ts";
+import { settings } from "../storage/settings.ts";
 import { ActionEvents } from "./action-events.ts";
 import { Attention, type AttentionLevel } from "./attention.ts";
 import { driver, type TabDriver } from "./driver.ts";
@@ -14,7 +18,6 @@ import { Filter } from "./filter.ts";
 import { FrameTree } from "./frame-tree.ts";
 import { type Held, HeldInput } from "./held-input.ts";
 import { TabLocation, type Whereabouts } from "./location.ts";
-import { type LogKind, Logs } from "./logs.ts";
 import { type Session, sessionChanged } from "./session.ts";
 
 const MISSED_KEPT = 5;
@@ -22,7 +25,7 @@ const MISSED_KEPT = 5;
 /** An action has clicked a link whose tab omw has to open. */
 export const newTabWanted = new Signal<NewTab & { opener: Tab }>();
 
-export type Device = Omit<EmulateArgs, "data" | "tabId">;
+export type Device = Omit<EmulateArgs, "data" | "tabId" | "device"> & { userAgent?: string };
 
 /** What of a tab outlives a restart of the background. */
 export interface SavedTab {
@@ -53,10 +56,13 @@ export class Tab {
   readonly attention: Attention;
   readonly held: HeldInput;
   readonly logs: Logs;
+  /** Whether an earlier background held it, whose logs are gone. */
+  readonly wasRestored: boolean;
   readonly frames: FrameTree;
   readonly filter = new Filter(this);
   readonly driver: TabDriver;
   private missedLines: string[] = [];
+  private maps: { navigations: number; maps: SourceMaps } | undefined;
   private emulated: Device | undefined;
   private openDialog: Dialog | undefined;
   private watched: ActionEvents | undefined;
@@ -76,7 +82,8 @@ export class Tab {
     this.location = new TabLocation({ url, fresh, discarded, crashed }, save);
     this.attention = new Attention(start.attention ?? "none", save);
     this.held = new HeldInput(start.held, save);
-    this.logs = new Logs(save, () => this.isHandedOff);
+    this.logs = new Logs(start.borrowed ? Date.now() : 0, save, () => this.isHandedOff || settings.paused);
+    this.wasRestored = start.logs !== undefined;
     this.frames = new FrameTree(this, start.frame ?? MAIN_FRAME, save);
     this.emulated = start.device;
     this.driver = driver.drive(this);
@@ -92,7 +99,7 @@ export class Tab {
       crashed: location.hasCrashed,
       held: held.saved(),
       frame: frames.selected,
-      logs: logs.kinds,
+      logs: logs.started,
     };
   }
 
@@ -216,10 +223,29 @@ export class Tab {
     if ("secret" in notice) this.session.learnSecret(notice.secret);
     else if (this.isHandedOff || (!this.frames.connected.some(({ id }) => id === frameId) && "missed" in notice))
       return;
+    else if ("logged" in notice) this.heardLogged(notice);
     else if ("newTab" in notice) newTabWanted.emit({ opener: this, ...notice.newTab });
     else if ("missed" in notice)
       this.missedLines = [...new Set(this.missedLines).add(notice.missed)].slice(-MISSED_KEPT);
     else if (frameId === MAIN_FRAME || !("lastPage" in notice)) this.events?.noticed(notice);
+  }
+
+  private heardLogged({ logged, dropped, source }: Extract<Notice, { logged: unknown }>): void {
+    const log = this.driver.logging.hearsConsole?.() ? undefined : this.logs.console;
+    if (log) log.dropped += dropped;
+    for (const { stack, thrown, ...entry } of logged) {
+      const message = { ...entry, calls: parseStack(stack), source };
+      if (entry.level === "request") this.events?.errors.askedFor(entry.text, message.calls);
+      else log?.add(message);
+      if (thrown === "own") this.events?.errors.threw(message);
+    }
+  }
+
+  /** The maps of the present document. */
+  get sourceMaps(): SourceMaps {
+    const { navigations } = this.location;
+    if (this.maps?.navigations !== navigations) this.maps = { navigations, maps: new SourceMaps() };
+    return this.maps.maps;
   }
 
   /** The lines of the messages that came and went while the session was not looking. */
@@ -231,7 +257,8 @@ export class Tab {
     return this.missedLines.splice(0);
   }
 
-  requestEnded(id: string, error?: string): void {
+  requestEnded(id: string, given?: string): void {
+    const error = this.logs.network?.exchanges.get(id)?.route?.abort ? ROUTE_ABORTED : given;
     this.logs.network?.end(id, error);
     this.events?.requestEnded(id, error);
   }

@@ -1,4 +1,5 @@
 import { Layer } from "../../overlay/layer.ts";
+import { Picker } from "../../overlay/picker.ts";
 import { nextTask, usePlatform } from "../../page/dom/platform.ts";
 import { focusedElement } from "../../page/dom/tree.ts";
 import { server } from "../../page/serve.ts";
@@ -37,5 +38,7 @@ if (!(DOCUMENT_KEY in globalThis)) {
       return new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true });
     },
   });
-  chrome.runtime.onConnect.addListener(server(() => ({ driver: new ChromeExtras(), layer: new Layer() })));
+  chrome.runtime.onConnect.addListener(
+    server((_, { target }) => ({ driver: new ChromeExtras(), layer: new Layer(), picker: new Picker(target) })),
+  );
 }

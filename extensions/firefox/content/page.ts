@@ -7,8 +7,7 @@ import type { Extras } from "../../page/serve.ts";
 import { Failure } from "../../shared/failure.ts";
 import type { Point } from "../../shared/geometry.ts";
 import type { DialogAnswer, KeyStep, MouseStep } from "../../shared/input-steps.ts";
-import { commands, type DriverReport, hookStatus, reports } from "../channel.ts";
-import { ConsoleRelay } from "./console-relay.ts";
+import { commands, type HookReport, hookStatus, reports } from "../channel.ts";
 import { followFocus } from "./focus.ts";
 import { Keyboard } from "./keyboard.ts";
 import { Mouse } from "./mouse.ts";
@@ -18,25 +17,22 @@ export class FirefoxPage implements Extras {
   private readonly closing = new AbortController();
   private readonly pointer: Mouse;
   private readonly styles: PseudoStates;
-  private readonly console: ConsoleRelay;
   private readonly keyboard = new Keyboard();
   private action: AbortController | undefined;
   private dispatching = false;
   private wasUsed = false;
 
   constructor(
-    private readonly report: (message: DriverReport) => void,
+    private readonly report: (message: HookReport) => void,
     private readonly watch: ActionWatch,
   ) {
     const { signal } = this.closing;
     this.styles = new PseudoStates(signal);
     this.pointer = new Mouse(signal, (click, target) => watch.clicked(click, target), this.styles);
     followFocus(signal, (focused) => this.styles.focus(focused));
-    this.console = new ConsoleRelay(report, signal);
     // Each is built anew: the page could forge a report.
     reports.listen((message) => {
-      if ("console" in message) this.console.add(message.console);
-      else if ("dialog" in message) report({ dialog: message.dialog });
+      if ("dialog" in message) report({ dialog: message.dialog });
       else if ("popup" in message)
         report({ popup: { url: String(message.popup.url), isBlocked: message.popup.isBlocked } });
     }, signal);
@@ -53,7 +49,6 @@ export class FirefoxPage implements Extras {
 
   close(): void {
     this.expect();
-    this.record(false);
     commands.send({ held: false });
     this.closing.abort();
   }
@@ -86,11 +81,6 @@ export class FirefoxPage implements Extras {
     const stays = !dispatchEvent(event) || Boolean(event.returnValue);
     if (stays) this.report({ dialog: { type: "beforeunload", message: "" } });
     return stays;
-  }
-
-  record(recording: boolean): void {
-    this.console.flush();
-    commands.send({ recording });
   }
 
   async mouse(point: Point, steps: MouseStep[]): Promise<void> {

@@ -1,4 +1,5 @@
 import { Layer } from "../../overlay/layer.ts";
+import { Picker } from "../../overlay/picker.ts";
 import { usePlatform } from "../../page/dom/platform.ts";
 import { server } from "../../page/serve.ts";
 import { FirefoxPage } from "../content/page.ts";
@@ -10,6 +11,10 @@ if (!(INJECTED in globalThis)) {
   Reflect.set(globalThis, INJECTED, true);
   usePlatform(firefoxPlatform);
   chrome.runtime.onConnect.addListener(
-    server((tellDriver, { action }) => ({ driver: new FirefoxPage(tellDriver, action), layer: new Layer() })),
+    server((tellDriver, { action, target }) => ({
+      driver: new FirefoxPage(tellDriver, action),
+      layer: new Layer(),
+      picker: new Picker(target),
+    })),
   );
 }

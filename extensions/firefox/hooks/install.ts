@@ -2,9 +2,9 @@ import { wrap } from "../../page/main-world/wrap.ts";
 import type { DialogAnswer } from "../../shared/input-steps.ts";
 import { CAPTURE, commands, type HookReport, hookStatus, reports } from "../channel.ts";
 import { Clock } from "./clock.ts";
-import { hookConsole } from "./console.ts";
 import { hurryIdleWork } from "./idle.ts";
 import { isInView, Presence } from "./presence.ts";
+import { answerRouted } from "./routed.ts";
 
 const KEPT_REPORTS = 500;
 
@@ -12,11 +12,11 @@ export function installHooks(): void {
   const global: Window = window;
   const clock = new Clock();
   hurryIdleWork();
+  answerRouted();
   const presence = new Presence(() => clock.rearm());
   /** Reports wait here until the content script has arrived. */
   let kept: HookReport[] | undefined = [];
   let released = false;
-  let recording: boolean | undefined;
   let action: { answer: DialogAnswer } | undefined;
   let dialogsOpen = 0;
   let sending = 0;
@@ -43,14 +43,11 @@ export function installHooks(): void {
   commands.listen((command) => {
     if ("tick" in command) clock.tick();
     else if ("acting" in command) action = command.acting ? { answer: command.acting } : undefined;
-    else if ("held" in command) {
+    else {
       released = !command.held;
       presence.hold(command.held);
       for (const message of kept ?? []) reports.send(message);
       kept = undefined;
-    } else {
-      if (recording === undefined && command.recording) hookConsole((entry) => recording && report({ console: entry }));
-      if (recording !== undefined || command.recording) ({ recording } = command);
     }
   });
 

@@ -7,6 +7,7 @@ import { elementAt, shadowOf } from "../dom/tree.ts";
 import { boxesOf } from "../dom/visibility.ts";
 import { mention } from "../locate/locate.ts";
 import { catchChoosers } from "../main-world/chooser.ts";
+import type { Logged } from "../main-world/console.ts";
 import type { Prompt } from "../main-world/prompts.ts";
 import { isDisabled, isMarkedChosen } from "../semantics/states.ts";
 import { reaches, surfacesOf } from "./aim.ts";
@@ -18,7 +19,10 @@ export type Notice =
   | { chooser: true }
   | { prompt: Prompt }
   | { missed: string }
+  /** From now on, the page tells the action's work from the rest. */
+  | { began: true }
   | { secret: string }
+  | { logged: Logged[]; dropped: number; source: string }
   | { copied: string }
   | { newTab: NewTab }
   /** The field whose unsaved text kept a link or a form from leaving the page. */

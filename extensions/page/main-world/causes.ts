@@ -24,6 +24,7 @@ const defer = queueMicrotask.bind(window);
 export class Causes {
   round: Round | undefined;
   private running: { cause: Cause } | undefined;
+  private thrower: Cause | undefined;
   /** The cause of the events that an object will fire, such as a request's. */
   private readonly sources = new WeakMap<object, Cause>();
 
@@ -43,6 +44,20 @@ export class Causes {
 
   of(source: object): Cause {
     return this.sources.get(source) ?? this.current;
+  }
+
+  /** Runs a callback. What it throws is reported only after its promises have gone on, and its cause with them. */
+  run(cause: Cause, callback: () => void): void {
+    this.enter(cause);
+    this.thrower = cause;
+    callback();
+    this.thrower = undefined;
+  }
+
+  takeThrower(): Cause {
+    const { thrower = this.current } = this;
+    this.thrower = undefined;
+    return thrower;
   }
 
   /** Call as a callback begins. */

@@ -23,13 +23,21 @@ export class Question<Answer> {
   private readonly asking: Channel<true>;
   private readonly answering: Channel<Answer>;
 
-  constructor(type: string) {
+  constructor(private readonly type: string) {
     this.asking = new Channel(`${type}?`);
     this.answering = new Channel(type);
   }
 
   answerWith(answer: () => Answer): void {
     this.asking.listen(() => this.answering.send(answer()));
+  }
+
+  /** The same as `ask`, as a script for the page's world. */
+  get script(): string {
+    const [asking, answering] = [`${this.type}?`, this.type].map((type) => stringify(type));
+    return `((answer, hear = ({ detail }) => (answer = JSON.parse(detail))) => (
+      document.addEventListener(${answering}, hear, { once: true }),
+      document.dispatchEvent(new CustomEvent(${asking}, { detail: "true" })), answer))()`;
   }
 
   /** Nothing if there is no companion. */

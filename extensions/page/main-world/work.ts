@@ -2,6 +2,7 @@
 
 import { type Cause, Causes, UNRELATED } from "./causes.ts";
 import { acting, Question } from "./channel.ts";
+import { PageLog } from "./console.ts";
 import { listenOn } from "./natives.ts";
 import { wrap } from "./wrap.ts";
 
@@ -10,6 +11,8 @@ export interface WorkStatus {
   isPending: boolean;
   /** The same, for the longer timers that a page sets as it loads. Most of those draw nothing. */
   mayBePending: boolean;
+  /** Whether a request that it began has yet to be answered. */
+  awaitsAnswer: boolean;
   /** Grows with each change to the document that is the action's doing. */
   mutations: number;
   /** The addresses that the page asked for meanwhile for reasons of its own, one on each line. */
@@ -30,6 +33,7 @@ const KEPT_ADDRESSES = 100;
 
 class Work {
   readonly causes = new Causes();
+  private readonly log = new PageLog(this.causes);
   /** Each thing that is waited for, with when to give up on it. */
   private readonly pending = new Map<unknown, { until: number; isDoubtful: boolean }>();
   private readonly unrelated = new Set<string>();
@@ -61,6 +65,7 @@ class Work {
     return {
       isPending: waited.some(({ isDoubtful }) => !isDoubtful),
       mayBePending: waited.length > 0,
+      awaitsAnswer: [...this.pending.keys()].some((key) => key instanceof Promise || key instanceof XMLHttpRequest),
       mutations: this.mutations,
       unrelated: [...this.unrelated].join("\n"),
     };
@@ -93,8 +98,9 @@ class Work {
   /** The cause of a request that begins now. */
   request(address: string, isWanted = true): Cause {
     const cause = this.causes.round && isWanted ? this.causes.current : UNRELATED;
-    if (this.causes.round && !this.causes.isOfRound(cause) && this.unrelated.size < KEPT_ADDRESSES)
-      this.unrelated.add(URL.parse(address, document.baseURI)?.href ?? "");
+    const url = URL.parse(address, document.baseURI);
+    if (this.causes.isOfRound(cause)) this.log.requested(url);
+    else if (this.causes.round && this.unrelated.size < KEPT_ADDRESSES) this.unrelated.add(url?.href ?? "");
     return cause;
   }
 
@@ -111,7 +117,7 @@ class Work {
     const cause = this.causes.round ? this.causes.current : UNRELATED;
     if (!this.causes.isOfRound(cause)) return;
     this.causes.assign(source, cause);
-    const key = {};
+    const key = source instanceof XMLHttpRequest ? source : {};
     this.expect(key, cause, { within });
     for (const type of types)
       listenOn(source, type, () => (source instanceof MessagePort ? this.drop(key) : this.answered(key)), {
@@ -160,12 +166,13 @@ function followCallbacks(work: Work): void {
       let cause = work.causeOf("timer", delay);
       const fire = (): void => {
         work.drop(id);
-        work.causes.enter(cause);
-        if (name === "setInterval") {
-          cause = delay > QUICK_MS ? UNRELATED : work.causeOf("timer", delay);
-          work.expect(id, cause, { delay: Infinity });
-        }
-        Reflect.apply(handler, window, rest);
+        work.causes.run(cause, () => {
+          if (name === "setInterval") {
+            cause = delay > QUICK_MS ? UNRELATED : work.causeOf("timer", delay);
+            work.expect(id, cause, { delay: Infinity });
+          }
+          Reflect.apply(handler, window, rest);
+        });
       };
       const id = set(fire, delay);
       work.expect(id, cause, { delay });
@@ -183,8 +190,7 @@ function followCallbacks(work: Work): void {
     const cause = work.causeOf("frame", 0);
     const id = request((time) => {
       work.drop(-id);
-      work.causes.enter(cause);
-      callback(time);
+      work.causes.run(cause, () => callback(time));
     });
     // A frame that is out of view may get none.
     work.expect(-id, cause, { within: REPLY_MS });

@@ -1,7 +1,7 @@
 type Callable = (...parameters: never[]) => unknown;
 type Parts<F> = F extends (...parameters: infer P) => infer R ? { parameters: P; result: R } : never;
 
-/** Replaces a method with a proxy, which keeps its name, length and native look. */
+/** Replaces a method with a proxy, which keeps its name, length and native look. Returns what puts it back. */
 export function wrap<Owner extends object, Name extends keyof Owner>(
   owner: Owner,
   name: Name,
@@ -10,8 +10,9 @@ export function wrap<Owner extends object, Name extends keyof Owner>(
     parameters: Parts<Owner[Name]>["parameters"],
     receiver: Owner,
   ) => Parts<Owner[Name]>["result"],
-): void {
-  const proxy = new Proxy(owner[name] as Callable, {
+): () => void {
+  const original = owner[name];
+  const proxy = new Proxy(original as Callable, {
     apply: (target, receiver, parameters) =>
       instead(
         (...given) => Reflect.apply(target, receiver, given),
@@ -20,4 +21,5 @@ export function wrap<Owner extends object, Name extends keyof Owner>(
       ),
   });
   Reflect.set(owner, name, proxy);
+  return () => void (owner[name] === proxy && Reflect.set(owner, name, original));
 }
