@@ -1,7 +1,7 @@
 PREFIX ?= $(HOME)/.local
 BAZEL := tools/bazel
 
-.PHONY: build run test fuzz soak bench names install generate release
+.PHONY: build run test fuzz soak wine bench names install generate release
 
 build:
 	@tools/bootstrap build
@@ -22,6 +22,10 @@ fuzz:
 soak:
 	@tools/bootstrap test
 	$(BAZEL) test --test_output=streamed //e2e/endurance:soak_chrome //e2e/endurance:soak_firefox
+
+wine:
+	@tools/bootstrap wine
+	$(BAZEL) test //e2e/wine:chrome //e2e/wine:firefox
 
 bench:
 	@tools/bootstrap test

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -19,15 +18,28 @@ import (
 
 func openCommand() command {
 	navigate, _ := protocol.Lookup("navigate")
-	open := actionCommand("open", navigate, protocol.Args{"snapshot": true})
+	open := actionCommand(protocol.Alias{Name: "open", Args: protocol.Args{"snapshot": true}}, navigate)
 	open.summary = "Navigate to a URL and show its snapshot."
 	return open
 }
 
-// actionCommand makes a command of an action, with some arguments given in advance.
-func actionCommand(name string, action *protocol.Action, preset protocol.Args) command {
-	made := command{name: name, summary: action.Summary}
+func aliasCommand(alias protocol.Alias, action *protocol.Action) command {
+	made := actionCommand(alias, action)
+	made.summary = "The same as " + meaning(alias) + ". " + made.summary
+	return made
+}
+
+func meaning(alias protocol.Alias) string {
+	return strings.TrimSpace(alias.Action + " " + alias.Args.String("cmd"))
+}
+
+// actionCommand makes a command of an action, under a name that may imply some of its arguments.
+func actionCommand(called protocol.Alias, action *protocol.Action) command {
+	made := command{name: called.Name, summary: action.Summary}
 	for i, field := range action.Args().Positional() {
+		if called.Args[field.Name] != nil {
+			continue
+		}
 		made.arguments = strings.TrimSpace(made.arguments + " " + placeholder(field))
 		if i == 0 {
 			made.words = field.Enum
@@ -42,7 +54,7 @@ func actionCommand(name string, action *protocol.Action, preset protocol.Args) c
 	if action.ChromeOnly != "" {
 		made.remarks = append(made.remarks, "Chrome only.")
 	}
-	made.setup = func(app App, flags *pflag.FlagSet) runner { return app.action(flags, action, preset) }
+	made.setup = func(app App, flags *pflag.FlagSet) runner { return app.action(flags, action, called) }
 	return made
 }
 
@@ -57,15 +69,15 @@ func placeholder(field protocol.Field) string {
 	return word
 }
 
-func (app App) action(flags *pflag.FlagSet, action *protocol.Action, preset protocol.Args) runner {
+func (app App) action(flags *pflag.FlagSet, action *protocol.Action, called protocol.Alias) runner {
 	args := protocol.Args{}
-	maps.Copy(args, preset)
+	maps.Copy(args, called.Args)
 	addArgumentFlags(flags, action.Args(), args)
 	name := flags.String("session", "", "The session's `name`. Default: OMW_SESSION, the agent's own session id, or default.")
 	route := addRouting(flags)
 	asJSON := flags.Bool("json", false, "Print the reply as JSON.")
 	return func(ctx context.Context, words []string) error {
-		if err := cmp.Or(route.check(), bindPositional(action.Args(), words, args)); err != nil {
+		if err := cmp.Or(route.check(), bindPositional(action.Args(), bindAlias(called, words, args), args)); err != nil {
 			return err
 		}
 		session := sdk.Session{
@@ -99,11 +111,11 @@ func (app App) perform(ctx context.Context, session sdk.Session, action *protoco
 	if call, err = protocol.NewCall(action.Name, encoded); err != nil {
 		return
 	}
-	if err = paths.Rewrite(call, filepath.Abs); err != nil {
-		return
-	}
 	client, dir, err := app.client()
 	if err != nil {
+		return
+	}
+	if err = paths.Rewrite(call, paths.Absolute(dir)); err != nil {
 		return
 	}
 	session.Client, session.Sender = client, sender(session.Name)

@@ -3,7 +3,9 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -108,6 +110,23 @@ func parseValue(t *protocol.Type, text string) (any, error) {
 		return readJSON(text, "it")
 	}
 	return nil, errors.New("it must be " + t.Kind.String())
+}
+
+// bindAlias takes the words that are an alias's own: the rest of its name, and its arguments. It returns the others.
+func bindAlias(alias protocol.Alias, words []string, args protocol.Args) []string {
+	if len(words) > 0 {
+		if longer, ok := protocol.FindAlias(alias.Name + " " + words[0]); ok && longer.Name != alias.Name {
+			alias, words = longer, words[1:]
+			maps.Copy(args, alias.Args)
+		}
+	}
+	if len(words) != len(alias.Words) || slices.ContainsFunc(alias.Words, func(name string) bool { return args[name] != nil }) {
+		return words
+	}
+	for i, name := range alias.Words {
+		args[name] = words[i]
+	}
+	return nil
 }
 
 // bindPositional gives each word to the next positional argument that no flag has set.

@@ -19,7 +19,7 @@ func sendStarting(ctx context.Context, session sdk.Session, dir home.Dir, call p
 	}
 	response, err := send()
 	if errors.Is(err, sdk.ErrNotRunning) {
-		if _, err := ensureDaemon(ctx, session.Client, dir); err != nil {
+		if err := startUnasked(ctx, session.Client, dir, err); err != nil {
 			return response, err
 		}
 		response, err = send()
@@ -43,9 +43,22 @@ func sendStarting(ctx context.Context, session sdk.Session, dir home.Dir, call p
 		return protocol.Response{}, err
 	}
 	if !browser.AlreadyRunning {
-		tell("started " + browser.Name + ", a browser with a profile of its own; to use yours, run omw pair")
+		window := ""
+		if browser.Headless {
+			window = ", headless since there is no display"
+		}
+		tell("started " + browser.Name + ", a browser with a profile of its own" + window + "; to use yours, run omw pair")
 	}
 	return send()
+}
+
+// startUnasked starts the daemon whose absence a client has met. One at the end of a forwarded port is not this machine's to start.
+func startUnasked(ctx context.Context, client *sdk.Client, dir home.Dir, absence error) error {
+	if home.GivenToken() != "" {
+		return adviseStart(absence)
+	}
+	_, err := ensureDaemon(ctx, client, dir)
+	return err
 }
 
 // browserToStart picks the session's browser, else the one asked for, else an installed one.

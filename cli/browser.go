@@ -12,6 +12,7 @@ import (
 
 	"github.com/omw-dev/omw/daemon/launcher"
 	"github.com/omw-dev/omw/protocol"
+	"github.com/omw-dev/omw/protocol/home"
 	"github.com/omw-dev/omw/sdk"
 )
 
@@ -75,6 +76,9 @@ func (app App) startBrowser(ctx context.Context, typed string, request protocol.
 
 // locate fills in what follows from this shell's PATH and display, which the daemon may not share.
 func locate(request *protocol.StartBrowser) (err error) {
+	if home.GivenToken() != "" {
+		return nil // They are another machine's.
+	}
 	request.Env = map[string]string{}
 	for _, name := range launcher.DisplayVariables {
 		request.Env[name] = os.Getenv(name)

@@ -1,17 +1,16 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 
 	"github.com/spf13/pflag"
 
 	"github.com/omw-dev/omw/protocol"
+	"github.com/omw-dev/omw/protocol/saved"
 )
 
 // routing holds the flags that omw call and every action share.
@@ -57,7 +56,7 @@ func (app App) call(flags *pflag.FlagSet) runner {
 		if err != nil {
 			return err
 		}
-		return adviseStart(printReply(client.Do(ctx, http.MethodPost, "/command?"+sender(args[0]).Query().Encode(), protocol.Request{
+		return adviseStart(printReply(client.Command(ctx, sender(args[0]), protocol.Request{
 			Session: args[0], Action: args[1], Args: arguments, Browser: route.browser, TimeoutMs: route.timeoutMs,
 		})))
 	}
@@ -76,7 +75,11 @@ func readJSON(argument, what string) (json.RawMessage, error) {
 		}
 	}
 	var value json.RawMessage
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &value); err != nil {
+	data, err := saved.JSON(data)
+	if err == nil {
+		err = json.Unmarshal(data, &value)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s must be JSON: %w", what, err)
 	}
 	return value, nil

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/pflag"
 
@@ -19,8 +21,6 @@ import (
 
 // App is what the commands need from the binary that holds them.
 type App struct {
-	// Address is protocol.Address, except in tests.
-	Address   string
 	Extension func(browser string) (fs.FS, error)
 }
 
@@ -68,7 +68,7 @@ func commands() []command {
 		{name: "hook", arguments: "stop", summary: "Claude Code's Stop hook, which keeps a loop going.", words: []string{"stop"}, setup: App.hook},
 		{name: "completion", arguments: "bash|zsh|fish", summary: "Print a shell completion script.",
 			words: []string{"bash", "zsh", "fish"}, setup: App.completion},
-		{name: "version", summary: "Print the daemon version.", setup: plain(App.version)},
+		{name: "version", summary: "Print this program's version.", setup: plain(App.version)},
 		{name: "help", arguments: "[COMMAND]", summary: "Print the command list, or one command's arguments.", setup: App.help},
 	}
 }
@@ -101,9 +101,28 @@ func findCommand(typed string) (command, error) {
 		}
 	}
 	if action, err := protocol.Lookup(strings.ReplaceAll(name, "-", "_")); err == nil {
-		return actionCommand(action.Name, action, nil), nil
+		if alias, ok := protocol.FindAlias(name); ok {
+			return aliasCommand(alias, action), nil
+		}
+		return actionCommand(protocol.Alias{Name: action.Name}, action), nil
 	}
-	return command{}, fmt.Errorf("unknown command %q; run omw help", typed)
+	return command{}, fmt.Errorf("unknown command %.60q; the nearest is %q, and omw help lists them all", typed, protocol.Nearest(name, commandNames()))
+}
+
+func commandNames() []string {
+	names := []string{"open"}
+	for _, action := range protocol.Actions() {
+		names = append(names, action.Name)
+	}
+	for _, listed := range commands() {
+		names = append(names, listed.name)
+	}
+	for _, alias := range protocol.Aliases {
+		if !strings.Contains(alias.Name, " ") {
+			names = append(names, alias.Name)
+		}
+	}
+	return names
 }
 
 // Main runs a command line, and returns the exit status.
@@ -111,6 +130,7 @@ func (app App) Main(args []string) int {
 	if len(args) == 0 {
 		args = []string{"help"}
 	}
+	args = app.commandFirst(args)
 	if err := app.run(context.Background(), args[0], args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "omw:", printable(err.Error()))
 		return 1
@@ -124,6 +144,9 @@ func (app App) run(ctx context.Context, name string, args []string) error {
 		return app.complete(args)
 	case native.Command:
 		return app.nativeHost(ctx, args)
+	}
+	if at := slices.IndexFunc(args, func(word string) bool { return !utf8.ValidString(word) }); at >= 0 {
+		return fmt.Errorf("argument %d is not valid UTF-8; set the terminal or the script to UTF-8", at+1)
 	}
 	chosen, err := findCommand(name)
 	if err != nil {
@@ -146,12 +169,15 @@ func (app App) client() (*sdk.Client, home.Dir, error) {
 	if err != nil {
 		return nil, "", err
 	}
-	client, err := sdk.New(sdk.Options{Home: dir, Address: app.Address})
+	client, err := sdk.New(sdk.Options{Home: dir})
 	return client, dir, err
 }
 
 // adviseStart tells the reader of a connection error what to do.
 func adviseStart(err error) error {
+	if errors.Is(err, sdk.ErrNotRunning) && home.GivenToken() != "" {
+		return fmt.Errorf("%w; with OMW_TOKEN set, forward that port to the browser's machine, and run omw start there", err)
+	}
 	if errors.Is(err, sdk.ErrNotRunning) {
 		return fmt.Errorf("%w; run omw start", err)
 	}

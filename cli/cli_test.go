@@ -36,7 +36,7 @@ func TestMain(m *testing.M) {
 		"omw": func() {
 			const manifest = `{"key":"YWJj","browser_specific_settings":{"gecko":{"id":"ours@test"}}}`
 			extension := func(string) (fs.FS, error) { return fstest.MapFS{"manifest.json": {Data: []byte(manifest)}}, nil }
-			os.Exit(App{Address: os.Getenv("ADDRESS"), Extension: extension}.Main(os.Args[1:]))
+			os.Exit(App{Extension: extension}.Main(os.Args[1:]))
 		},
 		"fake-chrome": fakeChrome,
 	})
@@ -49,6 +49,7 @@ func TestScripts(t *testing.T) {
 			address, err := reservePort(env)
 			dir := home.Dir(filepath.Join(env.WorkDir, "home"))
 			env.Setenv("ADDRESS", address)
+			env.Setenv("OMW_PORT", strings.TrimPrefix(address, "127.0.0.1:"))
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			env.Setenv("OMW_HOME", string(dir))
 			env.Defer(func() {
@@ -207,12 +208,12 @@ func askHost(ts *testscript.TestScript, refused bool, args []string) {
 	var manifest struct{ Path string }
 	ts.Check(home.ReadJSON(ts.MkAbs(args[0]), &manifest))
 	cmd := exec.Command(manifest.Path, args[1:]...)
-	cmd.Env = []string{"ADDRESS=" + ts.Getenv("ADDRESS"), "OMW_NO_NATIVE_HOST=" + ts.Getenv("OMW_NO_NATIVE_HOST")}
+	cmd.Env = []string{"OMW_NO_NATIVE_HOST=" + ts.Getenv("OMW_NO_NATIVE_HOST")}
 	cmd.Stdin, cmd.Stderr = strings.NewReader(frame(`{"type":"pair"}`)), ts.Stderr()
 	output, hostErr := cmd.Output()
 	config, err := home.Dir(ts.Getenv("OMW_HOME")).Load()
 	ts.Check(err)
-	if refused && len(output) > 0 || !refused && string(output) != frame(`{"token":"`+config.Token+`"}`) {
+	if refused && len(output) > 0 || !refused && string(output) != frame(`{"token":"`+config.Token+`","port":`+ts.Getenv("OMW_PORT")+`}`) {
 		ts.Fatalf("the host wrote %q: %v", output, hostErr)
 	}
 }
@@ -220,7 +221,7 @@ func askHost(ts *testscript.TestScript, refused bool, args []string) {
 // redeem runs omw pair, types its code as Firefox would, and gives the script the command's output.
 func redeem(ts *testscript.TestScript, _ bool, _ []string) {
 	cmd := exec.Command("omw", "pair")
-	cmd.Env = []string{"ADDRESS=" + ts.Getenv("ADDRESS"), "OMW_HOME=" + ts.Getenv("OMW_HOME")}
+	cmd.Env = []string{"OMW_PORT=" + ts.Getenv("OMW_PORT"), "OMW_HOME=" + ts.Getenv("OMW_HOME")}
 	output, err := cmd.StdoutPipe()
 	ts.Check(err)
 	ts.Check(cmd.Start())

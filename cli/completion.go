@@ -46,14 +46,7 @@ func (app App) complete(words []string) error {
 func (app App) candidates(before []string, last string) []string {
 	switch strings.Join(before, " ") {
 	case "", "help":
-		names := []string{"open"}
-		for _, listed := range commands() {
-			names = append(names, listed.name)
-		}
-		for _, action := range protocol.Actions() {
-			names = append(names, action.Name)
-		}
-		return names
+		return commandNames()
 	case "browser start", "browser stop":
 		return families()
 	}

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/omw-dev/omw/daemon/managed"
 	"github.com/omw-dev/omw/protocol"
 	"github.com/omw-dev/omw/protocol/home"
 	"github.com/omw-dev/omw/sdk"
@@ -26,11 +28,11 @@ func (app App) doctor(ctx context.Context) error {
 	}
 	status, err := printStatus(ctx, client)
 	if errors.Is(err, sdk.ErrMismatch) {
-		return fmt.Errorf("%w\nNo browser can connect to this omw. End that process, or set OMW_HOME to the directory it uses", err)
+		return fmt.Errorf("%w\nNo browser can connect to this omw. End that process, set OMW_HOME to the directory it uses, or choose another port with OMW_PORT", err)
 	} else if err != nil {
 		return adviseStart(err)
 	}
-	managed, err := client.ManagedBrowsers(ctx)
+	running, err := client.ManagedBrowsers(ctx)
 	if err != nil {
 		return err
 	}
@@ -39,7 +41,7 @@ func (app App) doctor(ctx context.Context) error {
 	if err != nil && !errors.Is(err, protocol.ErrInvalidRequest) {
 		return err
 	}
-	found := findings{dir, status, managed, diagnosis.Disconnected}
+	found := findings{dir, status, running, diagnosis.Disconnected}
 	for _, family := range families() {
 		for _, advice := range found.explain(protocol.Family(family)) {
 			fmt.Fprintln(os.Stderr, "\n"+printable(advice))
@@ -77,8 +79,9 @@ func (f findings) explain(family protocol.Family) (advice []string) {
 	}
 	for _, browser := range f.managed {
 		if name := protocol.BrowserName(browser.Name); name.Family() == family && !browser.Connected {
+			folder, _ := managed.Folders(f.dir, name, browser.Executable)
 			advice = append(advice, fmt.Sprintf("%s is running, but its extension has not connected.\n  If it was started with --unpaired, run omw pair. Otherwise see %s.",
-				name, f.dir.Path("browsers", string(family)+"-"+name.Profile(), "browser.log")))
+				name, filepath.Join(folder, "browser.log")))
 		}
 	}
 	connected := slices.ContainsFunc(f.status.Browsers, func(browser protocol.BrowserStatus) bool { return browser.Browser == family })

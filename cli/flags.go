@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -17,6 +18,28 @@ func (app App) prepare(chosen command) (*pflag.FlagSet, runner) {
 	flags.SortFlags = false
 	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName { return pflag.NormalizedName(kebab(name)) })
 	return flags, chosen.setup(app, flags)
+}
+
+// commandFirst moves a command ahead of the flags that were typed before it. Only the command knows which of them take a value.
+func (app App) commandFirst(args []string) []string {
+	if _, err := findCommand(args[0]); err == nil || !strings.HasPrefix(args[0], "-") {
+		return args
+	}
+	move := func(at int) []string { return slices.Concat(args[at:at+1], args[:at], args[at+1:]) }
+	for at, word := range args {
+		if chosen, err := findCommand(word); err == nil {
+			flags, _ := app.prepare(chosen)
+			if _, lacksValue := errors.AsType[*pflag.ValueRequiredError](flags.Parse(args[:at])); !lacksValue && flags.NArg() == 0 {
+				return move(at)
+			}
+		}
+	}
+	// There is no command, so the error should name the word that was meant as one.
+	flags, _ := app.prepare(openCommand())
+	if flags.SetInterspersed(false); flags.Parse(args) == nil && flags.NArg() > 0 {
+		return move(len(args) - flags.NArg())
+	}
+	return args
 }
 
 func explainFlagError(chosen command, flags *pflag.FlagSet, err error) error {

@@ -40,6 +40,11 @@ func commandList() []string {
 			lines = append(lines, row(action.Name, action.Summary))
 		}
 	}
+	var others []string
+	for _, alias := range protocol.Aliases {
+		others = append(others, alias.Name)
+	}
+	lines = append(lines, "", "Other names: "+strings.Join(others, ", ")+".")
 	return append(lines, "", "Start with: omw open URL, omw click @e7, omw fill @e3 TEXT. For arguments: omw help COMMAND.")
 }
 

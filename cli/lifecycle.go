@@ -26,7 +26,8 @@ import (
 )
 
 const (
-	startWindow    = 2 * time.Second
+	// startWindow allows for a first start under a virus scanner. A daemon that exits is noticed at once.
+	startWindow    = 30 * time.Second
 	reconnectGrace = 3 * time.Second
 )
 
@@ -51,7 +52,7 @@ func configuredEndpoint(dir home.Dir, endpoint string) (string, error) {
 		return "", err
 	}
 	if config.Address != "" && config.Address != protocol.Address {
-		return "", fmt.Errorf("%s names the address %q, but the daemon listens only on %s", dir.ConfigFile(), config.Address, protocol.Address)
+		return "", fmt.Errorf("%s names the address %q, but the daemon listens only on 127.0.0.1; to move its port, set OMW_PORT", dir.ConfigFile(), config.Address)
 	}
 	if endpoint == "" && strings.TrimSpace(config.CDP) != "" {
 		if endpoint, err = cdp.ParseEndpoint(config.CDP); err != nil {
@@ -77,13 +78,17 @@ func (app App) runDaemon(ctx context.Context, endpoint string) error {
 	if endpoint, err = configuredEndpoint(dir, endpoint); err != nil {
 		return err
 	}
+	address, err := home.Address()
+	if err != nil {
+		return err
+	}
 	ctx, stop := signal.NotifyContext(ctx, stopSignals()...)
 	defer stop()
-	listener, err := net.Listen("tcp", app.Address)
+	listener, err := net.Listen("tcp", address)
 	if err != nil {
-		return fmt.Errorf("%w; another daemon or program may hold the port", err)
+		return fmt.Errorf("%w; another daemon or program may hold the port, and OMW_PORT chooses another", err)
 	}
-	log.Printf("omw %s listens on %s", protocol.Version, app.Address)
+	log.Printf("omw %s listens on %s", protocol.Version, address)
 	orphanSeconds, _ := strconv.ParseUint(strings.TrimSpace(os.Getenv("OMW_ORPHAN_SECONDS")), 10, 31)
 	return daemon.Serve(ctx, listener, daemon.Options{
 		Home: dir, Extension: app.Extension, CDP: endpoint,
@@ -111,12 +116,19 @@ func (app App) start(ctx context.Context) error {
 
 // lockStart makes the second of two starts at once wait, and then find the daemon running.
 func lockStart(dir home.Dir) (unlock func() error, err error) {
+	if err := dir.Make(); err != nil {
+		return nil, err
+	}
 	lock := flock.New(dir.Path("start.lock"))
 	return lock.Close, lock.Lock()
 }
 
 // ensureDaemon starts a background daemon unless one answers.
 func ensureDaemon(ctx context.Context, client *sdk.Client, dir home.Dir) (started bool, err error) {
+	// Asked before the lock too, since a sandbox that hides the daemon also keeps the directory from being written.
+	if _, err := client.Status(ctx); !errors.Is(err, sdk.ErrNotRunning) {
+		return false, err
+	}
 	unlock, err := lockStart(dir)
 	if err != nil {
 		return false, err
@@ -126,15 +138,19 @@ func ensureDaemon(ctx context.Context, client *sdk.Client, dir home.Dir) (starte
 		return false, err
 	}
 	// A daemon outside an installed service would keep the port from it at the next login.
-	if found, program, err := ownService(dir); err == nil && found.Start(ctx, program) && awaitDaemon(ctx, client, nil) {
+	if found, program, err := ownService(dir); err == nil && found.Start(ctx, program) && awaitService(ctx, client, found) {
 		return true, nil
+	}
+	// Before the log is opened, which is the other daemon's.
+	if err := daemon.CheckUnclaimed(dir); err != nil {
+		return false, err
 	}
 	logPath := dir.Path("daemon.log")
 	exited, err := spawnDaemon(dir, logPath)
 	if err != nil {
 		return false, err
 	}
-	if awaitDaemon(ctx, client, exited) {
+	if awaitDaemon(ctx, client, exited, startWindow) {
 		return true, nil
 	}
 	output, _ := os.ReadFile(logPath)
@@ -142,8 +158,8 @@ func ensureDaemon(ctx context.Context, client *sdk.Client, dir home.Dir) (starte
 }
 
 // awaitDaemon reports whether a daemon that is starting answers in time.
-func awaitDaemon(ctx context.Context, client *sdk.Client, exited <-chan struct{}) bool {
-	ctx, cancel := context.WithTimeout(ctx, startWindow)
+func awaitDaemon(ctx context.Context, client *sdk.Client, exited <-chan struct{}, window time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, window)
 	defer cancel()
 	for {
 		if _, err := client.Status(ctx); err == nil {

@@ -58,19 +58,20 @@ func sayLoop(state string, subject loop.Loop, found bool, err error) error {
 	return say(state + " " + subject.Summary())
 }
 
-func (app App) hook(*pflag.FlagSet) runner {
+func (app App) hook(flags *pflag.FlagSet) runner {
+	dir := flags.String("home", "", "The configuration `directory`, in place of OMW_HOME.")
 	return func(_ context.Context, args []string) error {
 		if len(args) != 1 || !strings.EqualFold(args[0], "stop") {
 			return errUsage
 		}
-		if err := answerStopHook(); err != nil {
+		if err := answerStopHook(home.Dir(*dir)); err != nil {
 			fmt.Fprintln(os.Stderr, "omw: letting the agent stop:", printable(err.Error()))
 		}
 		return nil
 	}
 }
 
-func answerStopHook() (err error) {
+func answerStopHook(dir home.Dir) (err error) {
 	// A panic exits with status 2, which Claude Code takes as an order to keep the agent going.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -81,9 +82,10 @@ func answerStopHook() (err error) {
 	if err := json.NewDecoder(os.Stdin).Decode(&event); err != nil {
 		return fmt.Errorf("stdin is not a Stop hook's JSON: %w", err)
 	}
-	dir, err := home.Find()
-	if err != nil {
-		return err
+	if dir == "" {
+		if dir, err = home.Find(); err != nil {
+			return err
+		}
 	}
 	verdict, err := loop.Open(dir).Judge(event)
 	if err != nil || verdict == (loop.Verdict{}) {

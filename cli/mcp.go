@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/omw-dev/omw/cli/harness"
 	"github.com/omw-dev/omw/cli/mcp"
 	"github.com/omw-dev/omw/cli/paths"
 	"github.com/omw-dev/omw/protocol"
@@ -21,7 +22,7 @@ func (app App) mcp(flags *pflag.FlagSet) runner {
 	browser := flags.String("browser", "", "The `browser` to use. Tools are then named chrome_ or firefox_, not browser_.")
 	name := flags.String("session", "", "The session's `name`. Default: a new one for this process.")
 	allow := flags.StringArray("allow", nil, "Allow only this `site`, such as example.com or *.example.com. Repeatable.")
-	folders := flags.StringArray("root", nil, "A `folder` for uploads and saved files. Repeatable. Default: the working directory.")
+	folders := flags.StringArray("root", nil, "A `folder` for uploads and saved files. Repeatable. Default: the client's roots and the working directory.")
 	return func(ctx context.Context, args []string) error {
 		listing := strings.ToLower(strings.TrimSpace(*tools))
 		switch {
@@ -41,6 +42,7 @@ func (app App) mcp(flags *pflag.FlagSet) runner {
 			}
 			session.Browser = string(parsed)
 		}
+		harness.DropUnresolved()
 		client, dir, err := app.client()
 		if err != nil {
 			return err
@@ -52,10 +54,7 @@ func (app App) mcp(flags *pflag.FlagSet) runner {
 		}
 		return mcp.Serve(ctx, os.Stdin, os.Stdout, mcp.Options{
 			Session: session, Home: dir, Roots: roots, Lazy: listing == "lazy",
-			StartDaemon: func(ctx context.Context) error {
-				_, err := ensureDaemon(ctx, client, dir)
-				return err
-			},
+			StartDaemon: func(ctx context.Context, absence error) error { return startUnasked(ctx, client, dir, absence) },
 			Send: func(ctx context.Context, session sdk.Session, call protocol.Call, tell func(string)) (protocol.Response, error) {
 				return sendStarting(ctx, session, dir, call, tell)
 			},

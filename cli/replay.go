@@ -38,13 +38,13 @@ func (app App) replay(flags *pflag.FlagSet) runner {
 		if err := cmp.Or(route.check(), protocol.CheckSession(session.Name)); err != nil {
 			return err
 		}
-		steps, err := loadSteps(args[0], *settings, route.browser)
-		if err != nil {
-			return fmt.Errorf("%s: %w", args[0], err)
-		}
 		client, dir, err := app.client()
 		if err != nil {
 			return err
+		}
+		steps, err := loadSteps(args[0], *settings, route.browser, dir)
+		if err != nil {
+			return fmt.Errorf("%s: %w", args[0], err)
 		}
 		session.Client = client
 		if kept == "" {

@@ -6,17 +6,18 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/omw-dev/omw/cli/paths"
 	"github.com/omw-dev/omw/protocol"
+	"github.com/omw-dev/omw/protocol/home"
 	"github.com/omw-dev/omw/protocol/recording"
 )
 
 // loadSteps refuses whatever can be known to fail, so that a bad file does not run halfway.
-func loadSteps(path string, settings []string, browser string) ([]recording.Bound, error) {
+func loadSteps(path string, settings []string, browser string, dir home.Dir) ([]recording.Bound, error) {
 	source := os.Stdin
 	if path != "-" {
 		var err error
@@ -48,7 +49,7 @@ func loadSteps(path string, settings []string, browser string) ([]recording.Boun
 	produced := map[string]bool{}
 	for i, step := range steps {
 		call := step.Call
-		if err := cmp.Or(call.SupportedBy(family), paths.Rewrite(call, filepath.Abs), checkFiles(call, produced)); err != nil {
+		if err := cmp.Or(call.SupportedBy(family), paths.Rewrite(call, paths.Absolute(dir)), checkFiles(call, produced)); err != nil {
 			return nil, protocol.AtStep(err, i, call.Action.Name)
 		}
 	}
@@ -88,6 +89,11 @@ func placeholderValues(names, settings []string) (map[string]string, error) {
 			return nil, fmt.Errorf("it has no placeholder %.60q; it has %s", name, cmp.Or(strings.Join(names, ", "), "none"))
 		}
 		values[name] = value
+	}
+	for name, value := range values {
+		if !utf8.ValidString(value) {
+			return nil, fmt.Errorf("the value of %s is not valid UTF-8", name)
+		}
 	}
 	return values, nil
 }

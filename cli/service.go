@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -29,7 +30,7 @@ func (app App) service(*pflag.FlagSet) runner {
 func ownService(dir home.Dir) (service.Service, service.Program, error) {
 	found, findErr := service.Find()
 	launch, launchErr := ownLaunch()
-	return found, service.Program{Executable: launch.Executable, Home: string(dir)}, errors.Join(findErr, launchErr)
+	return found, service.Program{Executable: launch.Executable, Home: string(dir), Port: launch.Port}, errors.Join(findErr, launchErr)
 }
 
 func (app App) installService(ctx context.Context) error {
@@ -86,10 +87,23 @@ func handOver(ctx context.Context, client *sdk.Client, found service.Service, pr
 	if err != nil {
 		return false, err
 	}
-	if answered = awaitDaemon(ctx, client, nil); !answered && !found.Running(ctx) {
+	if answered = awaitService(ctx, client, found); !answered && !found.Running(ctx) {
 		return false, errors.Join(errors.New("its daemon did not start; run omw serve to see why"), undo())
 	}
 	return answered, nil
+}
+
+// awaitService gives a service's daemon its time to start, unless the service fails first.
+func awaitService(ctx context.Context, client *sdk.Client, found service.Service) bool {
+	for range startWindow / time.Second {
+		if awaitDaemon(ctx, client, nil, time.Second) {
+			return true
+		}
+		if !found.Running(ctx) {
+			break
+		}
+	}
+	return false
 }
 
 func uninstallService(ctx context.Context) error {

@@ -6,13 +6,15 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/omw-dev/omw/cli/harness"
 	"github.com/omw-dev/omw/cli/native"
+	"github.com/omw-dev/omw/daemon/launcher"
 	"github.com/omw-dev/omw/protocol"
 	"github.com/omw-dev/omw/protocol/home"
 )
@@ -28,6 +30,9 @@ func (app App) setup(flags *pflag.FlagSet) runner {
 			return errUsage
 		}
 		steps := []setupStep{app.registerHost, app.unpackExtensions}
+		if home.GivenToken() != "" {
+			steps = nil // The browser is on another machine.
+		}
 		for _, name := range *names {
 			chosen, err := harness.Find(name)
 			if err != nil {
@@ -48,7 +53,7 @@ func (app App) setup(flags *pflag.FlagSet) runner {
 func (app App) registerHost(_ context.Context, launch harness.Launch) ([]string, error) {
 	dir, err := home.Find()
 	if err == nil {
-		err = native.Register(app.Extension, dir, launch.Executable)
+		err = native.Register(app.Extension, dir, launch.Executable, launch.Port)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot register omw with every browser, so you may need omw pair: %w", err)
@@ -62,17 +67,41 @@ func (app App) unpackExtensions(context.Context, harness.Launch) ([]string, erro
 		return nil, err
 	}
 	chrome, chromeErr := native.Unpack(app.Extension, dir, protocol.Chrome)
-	firefox, firefoxErr := native.Unpack(app.Extension, dir, protocol.Firefox)
-	if err := errors.Join(chromeErr, firefoxErr); err != nil {
+	_, firefoxErr := native.Unpack(app.Extension, dir, protocol.Firefox)
+	addOn, addOnErr := native.PackAddOn(app.Extension, dir)
+	chromeSnaps, chromeSnapErr := forSnaps(dir, protocol.Chrome, func(within home.Dir) (string, error) {
+		return native.Unpack(app.Extension, within, protocol.Chrome)
+	})
+	firefoxSnaps, firefoxSnapErr := forSnaps(dir, protocol.Firefox, func(within home.Dir) (string, error) {
+		return native.PackAddOn(app.Extension, within)
+	})
+	if err := errors.Join(chromeErr, firefoxErr, addOnErr, chromeSnapErr, firefoxSnapErr); err != nil {
 		return nil, fmt.Errorf("cannot unpack the extensions: %w", err)
 	}
-	return []string{
+	return slices.Concat([]string{
 		"Load the extension, or reload it if you have it already:",
 		"  Chrome: open chrome://extensions, turn on Developer mode, click Load unpacked and choose",
 		"    " + chrome,
+	}, chromeSnaps, []string{
 		"  Firefox, until it quits: open about:debugging#/runtime/this-firefox, click Load Temporary Add-on and choose",
-		"    " + filepath.Join(firefox, "manifest.json"),
-	}, nil
+		"    " + addOn,
+	}, firefoxSnaps), nil
+}
+
+// forSnaps writes a copy for each of a family's browsers that cannot read the configuration directory, and says where.
+func forSnaps(dir home.Dir, family protocol.Family, write func(home.Dir) (string, error)) (lines []string, err error) {
+	served := map[home.Dir]bool{dir: true}
+	for _, executable := range launcher.Installed(family) {
+		if within := launcher.Reachable(dir, executable); !served[within] {
+			served[within] = true
+			path, err := write(within)
+			if err != nil {
+				return nil, err
+			}
+			lines = append(lines, "    or, in the snap, which may also need omw pair:", "    "+path)
+		}
+	}
+	return lines, nil
 }
 
 // runSetup goes on after a step fails, since the steps do not depend on each other.
@@ -98,12 +127,14 @@ func ownLaunch() (launch harness.Launch, err error) {
 	if link, err := exec.LookPath("omw"); err == nil && sameFile(link, launch.Executable) {
 		launch.Executable = link
 	}
-	if os.Getenv("OMW_HOME") == "" {
-		return launch, nil
+	dir, homeErr := home.Find()
+	port, portErr := home.MovedPort()
+	launch.Home, launch.Port = string(dir), port
+	launch.Passed = slices.DeleteFunc(slices.Clone(launcher.DisplayVariables), func(string) bool { return runtime.GOOS != "linux" })
+	if home.GivenToken() != "" {
+		launch.Passed = append(launch.Passed, "OMW_TOKEN")
 	}
-	dir, err := home.Find()
-	launch.Home = string(dir)
-	return launch, err
+	return launch, errors.Join(homeErr, portErr)
 }
 
 func sameFile(a, b string) bool {

@@ -70,11 +70,15 @@ func (app App) connection(context.Context) error {
 	if err != nil {
 		return err
 	}
+	address, err := home.Address()
+	if err != nil {
+		return err
+	}
 	text, err := json.MarshalIndent(struct {
 		Endpoint string `json:"endpoint"`
 		Token    string `json:"token"`
 		Protocol int    `json:"protocol"`
-	}{"ws://" + app.Address + "/extension", config.Token, protocol.Number}, "", "  ")
+	}{"ws://" + address + "/extension", config.Token, protocol.Number}, "", "  ")
 	if err != nil {
 		return err
 	}

@@ -5,12 +5,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net"
 	"net/http"
 	"sync"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/omw-dev/omw/daemon/api"
 	"github.com/omw-dev/omw/daemon/cdp"
 	"github.com/omw-dev/omw/daemon/dispatch"
@@ -41,6 +43,11 @@ const drainTimeout = 2 * time.Second
 // Serve runs a daemon until ctx ends or a client asks it to stop. It closes the listener.
 func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	defer listener.Close()
+	release, err := claim(options.Home)
+	if err != nil {
+		return err
+	}
+	defer release()
 	routes, err := assemble(listener, options)
 	if err != nil {
 		return err
@@ -56,6 +63,7 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	defer routes.Attendance.Close()
 	routes.Shutdown = sync.OnceFunc(func() {
 		routes.Browsers.Close()
+		release()
 		listener.Close()
 		endRequests(errors.New("the daemon stopped"))
 	})
@@ -78,11 +86,28 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	return err
 }
 
-func assemble(listener net.Listener, options Options) (*api.Server, error) {
-	_, port, err := net.SplitHostPort(listener.Addr().String())
-	if err != nil {
+// claim keeps two daemons on different ports from sharing sessions and browser profiles.
+func claim(dir home.Dir) (release func() error, err error) {
+	if err := dir.Make(); err != nil {
 		return nil, err
 	}
+	lock := flock.New(dir.Path("daemon.lock"))
+	if free, err := lock.TryLock(); err != nil || free {
+		return lock.Close, err
+	}
+	return nil, fmt.Errorf("a daemon already uses %s, on another port or outside this sandbox; set OMW_PORT to its port, or OMW_HOME to another directory", dir)
+}
+
+// CheckUnclaimed fails if a daemon uses the directory.
+func CheckUnclaimed(dir home.Dir) error {
+	release, err := claim(dir)
+	if err != nil {
+		return err
+	}
+	return release()
+}
+
+func assemble(listener net.Listener, options Options) (*api.Server, error) {
 	config, err := options.Home.Load()
 	if err != nil {
 		return nil, err
@@ -93,10 +118,10 @@ func assemble(listener net.Listener, options Options) (*api.Server, error) {
 	}
 	hub, person := link.NewHub(), pairing.OpenRecord(options.Home.Path("paired"))
 	return &api.Server{
-		Token: config.Token, Port: port, Hub: hub, Bindings: bindings, Person: person,
-		Browsers: managed.New(options.Home, config.Token, hub, options.Extension),
+		Token: config.Token, Hub: hub, Bindings: bindings, Person: person,
+		Browsers: managed.New(options.Home, config.Token, listener.Addr().(*net.TCPAddr).Port, hub, options.Extension),
 		Dispatcher: &dispatch.Dispatcher{
-			Hub: hub, Bindings: bindings, Person: person, Files: files.NewStore(options.Home),
+			Hub: hub, Bindings: bindings, Person: person, Files: files.NewStore(options.Home), Parcels: files.NewParcels(options.Home),
 			Started: time.Now(), Grace: options.ReconnectGrace,
 		},
 	}, nil

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/omw-dev/omw/daemon/files"
 	"github.com/omw-dev/omw/protocol"
 )
 
@@ -86,7 +85,7 @@ func TestUploads(t *testing.T) {
 	dir := t.TempDir()
 	page, large := filepath.Join(dir, "résumé.html"), filepath.Join(dir, "large")
 	must(t, os.WriteFile(page, []byte("hello"), 0o600))
-	must(t, os.WriteFile(large, make([]byte, files.MaxUploadBytes+1), 0o600))
+	must(t, os.WriteFile(large, make([]byte, protocol.MaxUploadBytes+1), 0o600))
 	r.send("a", "upload", uploadArgs(large)).fails(protocol.ErrRequestTooLarge, "16 MiB")
 	r.send("a", "upload", uploadArgs(dir)).fails(protocol.ErrInvalidArgs, "not a regular file")
 	r.send("a", "upload", uploadArgs(page+"x")).fails(protocol.ErrInvalidArgs, "no such file")

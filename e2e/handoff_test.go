@@ -116,7 +116,8 @@ func aHandedOffTabIsThePersons(t *testing.T, p *Person, a *Agent) {
 	page.Click("a")
 	a.Await("/private")
 
-	page.Await(layerIsDrawn)
+	// The reminder comes after the layer, and Chrome drops a click on a page that it has not painted.
+	page.Await(`document.elementFromPoint(innerWidth - 40, innerHeight - 30)?.localName == "omw-activity" && performance.getEntriesByName("first-contentful-paint").length > 0`)
 	page.ClickAt(-40, -30)
 	window.Await(`chrome.windows.getCurrent().then(({focused}) => focused)`)
 	answer := a.Start("handoff", request)

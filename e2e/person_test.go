@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	. "github.com/omw-dev/omw/e2e/harness"
@@ -41,6 +39,7 @@ func TestInAPersonsBrowser(t *testing.T) {
 		{"presets leave the tabs of the person alone", presetsLeaveThePersonsTabsAlone},
 		{"the frame of another extension", frameOfAnotherExtension},
 		{"pause and resume", pauseAndResume},
+		{"the person moves the port", thePersonMovesThePort},
 		{"the person ends CDP clients", personEndsCDPClients},
 		{"the other settings", otherSettings},
 		{"allowed sites", allowedSitesBindEveryDocument},
@@ -276,32 +275,6 @@ func protectedPage(t *testing.T, p *Person, a *Agent) {
 	a.Try("navigate", Args{"url": page}).Fails("invalid_args")
 	a.Go("/")
 	a.Snapshot().Has("Count 0")
-}
-
-func frameOfAnotherExtension(t *testing.T, p *Person, a *Agent) {
-	if Firefox {
-		t.Skip("only Chrome's debugger minds such a frame")
-	}
-	dir := t.TempDir()
-	Must(t, os.WriteFile(filepath.Join(dir, "menu.html"), []byte("Saved logins"), 0o600))
-	Must(t, os.WriteFile(filepath.Join(dir, "manifest.json"), []byte(`{"manifest_version": 3, "name": "Passwords", "version": "1",
-		"web_accessible_resources": [{"resources": ["menu.html"], "matches": ["<all_urls>"]}]}`), 0o600))
-	var other struct{ ID string }
-	Must(t, p.Browser.Remote.Call(t.Context(), "Extensions.loadUnpacked", Args{"path": dir}, &other))
-	url := a.Page("/login", counter+`<iframe src="chrome-extension://`+other.ID+`/menu.html"></iframe>`)
-	p.OpenTab(url)
-
-	a.Do("borrow_tab", Args{"url": url})
-	a.Snapshot().Has("Count 0").Lacks("Saved logins")
-	want := "Count 1"
-	if click := a.Try("click", On("button")); click.Err != nil {
-		click.Fails("debugger_unavailable").JSON().Has("extension")
-		want = "Count 0"
-	}
-	p.View(url).Eval(`$("p").textContent`).Equals(want)
-	if script := a.Try("evaluate", Args{"code": "1"}); script.Err != nil {
-		script.Fails("debugger_unavailable")
-	}
 }
 
 // survives checks that a session's tab and refs outlast an upset, and that no ref is given out again.

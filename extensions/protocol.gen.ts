@@ -559,6 +559,7 @@ export interface ManagedSettings {
   allowRawCDP: boolean;
   allowedSites: string[];
   headless?: boolean;
+  port?: number;
 }
 
 export interface Activity {

@@ -7,7 +7,7 @@ var controlActions = []*Action{
 		Name: "wait", Summary: "Wait for an element, a text, an address, a load state or an expression.",
 		types: takes[WaitArgs, WaitResult](), Scripts: "with expression",
 		Lengthy: true,
-		Rules:   []Rule{exactlyOne("selector", "text", "url", "load", "expression")},
+		Rules:   []Rule{exactlyOne("selector", "text", "url", "load", "expression"), noPause{}},
 	},
 	{
 		Name: "evaluate", Summary: "Run JavaScript in the page's world and return its value.",

@@ -107,9 +107,12 @@ func Actions() []*Action {
 
 var notPublic = []string{"list_targets", "cdp_attach", "cdp_detach", "artifact_read", "artifact_close"}
 
-// Lookup finds an action, ignoring letter case and stray spaces.
+// Lookup finds an action by its name or an alias, ignoring letter case and stray spaces.
 func Lookup(name string) (*Action, error) {
 	folded := fold(name)
+	if alias, ok := FindAlias(name); ok {
+		folded = alias.Action
+	}
 	var names []string
 	for _, action := range Actions() {
 		if action.Name == folded {

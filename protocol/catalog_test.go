@@ -53,6 +53,9 @@ func TestTheCatalogIsWellFormed(t *testing.T) {
 }
 
 func argumentsOf(t *testing.T, args *Type, rule Rule) []string {
+	if rule == (noPause{}) {
+		return []string{"selector"}
+	}
 	needed, ok := rule.(requirement)
 	if !ok {
 		return strings.Fields(strings.Join(rule.(choice).alternatives, " "))

@@ -150,3 +150,13 @@ func AsError(err error) *Error {
 	}
 	return &Error{Code: ErrInternal, Message: err.Error()}
 }
+
+// FileExists refuses to replace a file.
+func FileExists(path string) *Error {
+	return Errorf(ErrFileExists, "%q already exists", path).WithHint("give another path, or none")
+}
+
+// UploadTooLarge refuses files past the limit of one upload.
+func UploadTooLarge() *Error {
+	return Errorf(ErrRequestTooLarge, "the files are larger than %d MiB in all", MaxUploadBytes>>20)
+}

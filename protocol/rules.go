@@ -65,3 +65,14 @@ func (r requirement) String() string {
 	subject := strings.TrimSpace(r.argument + " " + strings.ReplaceAll(r.values, " ", "|"))
 	return subject + " needs " + strings.ReplaceAll(r.needs, " ", " and ")
 }
+
+// noPause catches a length of time in the place of wait's selector.
+type noPause struct{}
+
+var duration = Pattern(`(?i)^\s*\d+(\.\d+)?\s*(ms|s)?\s*$`)
+
+func (noPause) holds(args Args) bool { return !duration().MatchString(args.String("selector")) }
+
+func (noPause) String() string {
+	return `give what to wait for, not a time, as in wait --text "Saved" --timeout-ms 5000; each action already waits for what it began`
+}

@@ -66,6 +66,8 @@ type Field struct {
 	Placeholder               string
 	MayBeEmpty, Path, Daemon  bool
 	View, Head                bool
+	// KeepsZero is true if "", 0, false or {} is a value of its own, and not the same as none.
+	KeepsZero bool
 }
 
 // Content is what an argument stands for, where recordings have to treat it apart.
@@ -201,6 +203,7 @@ func describeField(member reflect.StructField) Field {
 		Position: position, ChromeOnly: tag.Get("chrome"), ChromeValue: tag.Get("chromeValue"),
 		TypeScript: tag.Get("ts"), Holds: Content(tag.Get("holds")), Placeholder: tag.Get("asks"),
 		View: slices.Contains(marks, "view"), Head: slices.Contains(marks, "head"),
+		KeepsZero:  slices.Contains(marks, "empty") || member.Type.Kind() == reflect.Pointer && member.Type.Elem().Kind() != reflect.Struct,
 		MayBeEmpty: slices.Contains(marks, "empty"),
 		Path:       slices.Contains(marks, "path"),
 		Daemon:     slices.Contains(marks, "daemon"),

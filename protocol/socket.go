@@ -101,4 +101,5 @@ type ManagedSettings struct {
 	AllowRawCDP  bool     `json:"allowRawCDP"`
 	AllowedSites []string `json:"allowedSites"`
 	Headless     bool     `json:"headless,omitempty"`
+	Port         int      `json:"port,omitempty"`
 }

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Args holds checked and normalised arguments, as encoding/json decodes them.
@@ -50,6 +51,9 @@ type Call struct {
 func Decode[T any](body []byte) (T, error) {
 	var decoded T
 	var value any
+	if !utf8.Valid(body) {
+		return decoded, Errorf(ErrInvalidRequest, "the request is not valid UTF-8")
+	}
 	if err := json.Unmarshal(body, &value); err != nil {
 		return decoded, Errorf(ErrInvalidRequest, "the request is not valid JSON: %v", err)
 	}
@@ -88,6 +92,9 @@ func newCall(name string, value any) (Call, error) {
 		args = Args{}
 	} else if !ok {
 		return Call{}, Errorf(ErrInvalidArgs, "%s: args must be a JSON object, not %s", action.Name, shapeOf(value))
+	}
+	if alias, ok := FindAlias(name); ok {
+		maps.Copy(args, alias.Args)
 	}
 	if err := checkObject(action.Args(), args, "argument", ""); err != nil {
 		return Call{}, Errorf(ErrInvalidArgs, "%s: %v", action.Name, err)
@@ -138,7 +145,7 @@ func (c Call) SupportedBy(family Family) error {
 	}
 	for _, field := range c.Action.Args().Fields {
 		switch {
-		case field.ChromeOnly == "" || c.Args[field.Name] == nil:
+		case field.ChromeOnly == "" || !c.Args.asks(field.Name):
 		case field.ChromeValue == "":
 			return chromeOnly(c.Action.Name+" with "+field.Name, field.ChromeOnly)
 		case field.ChromeValue == c.Args.String(field.Name):
@@ -234,10 +241,24 @@ func checkString(field Field, text, path string) (string, error) {
 		}
 		return field.Enum[index], nil
 	}
+	if field.Holds == HoldsURL {
+		text = unquote(text)
+	}
 	if text == "" && !field.MayBeEmpty {
 		return "", errors.New(path + " must not be empty")
 	}
 	return text, nil
+}
+
+// unquote drops the marks around a pasted address, which cmd.exe and chat programs leave on.
+func unquote(address string) string {
+	for _, marks := range [][2]string{{`"`, `"`}, {"'", "'"}, {"`", "`"}, {"“", "”"}, {"‘", "’"}, {"<", ">"}} {
+		inner, opened := strings.CutPrefix(strings.TrimSpace(address), marks[0])
+		if inner, closed := strings.CutSuffix(inner, marks[1]); opened && closed {
+			return unquote(inner)
+		}
+	}
+	return address
 }
 
 func checkList(field Field, elem *Type, items []any, path string) (err error) {

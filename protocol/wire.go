@@ -18,7 +18,7 @@ const (
 	Version = "0.1.0"
 	// Number changes when a daemon and an extension can no longer work together.
 	Number = 1
-	// Address is the only address the daemon listens on.
+	// Address is where the daemon listens, unless OMW_PORT names another port.
 	Address = "127.0.0.1:17373"
 )
 
@@ -26,6 +26,7 @@ const (
 const (
 	MaxRequestBytes = 2 << 20
 	MaxResultBytes  = 32 << 20
+	MaxUploadBytes  = 16 << 20
 	DefaultTimeout  = 30 * time.Second
 	MaxTimeout      = 120 * time.Second
 )
@@ -38,6 +39,19 @@ type Request struct {
 	TimeoutMs int             `json:"timeoutMs,omitempty" min:"1" max:"120000"`
 	Browser   string          `json:"browser,omitempty"`
 	Allow     []string        `json:"allow,omitempty"`
+	Remote    *Remote         `json:"remote,omitempty"`
+}
+
+// Remote marks a request from a client that shares no files with the daemon. Its paths are then the client's own.
+type Remote struct {
+	Folder  string            `json:"folder" doc:"The client's folder for files that the request gives no path."`
+	Uploads map[string]string `json:"uploads,omitempty" doc:"By path, the id that POST /files gave each file to upload."`
+}
+
+// Parcel is a file that waits in the daemon. It is the reply to POST /files, and GET /files/{id} hands it over.
+type Parcel struct {
+	ID   string `json:"id"`
+	Path string `json:"path,omitempty" doc:"Where the result says that the client has it."`
 }
 
 // Response is the reply to POST /command. Exactly one of Result and Error is set.
@@ -47,6 +61,8 @@ type Response struct {
 	Browser string          `json:"browser,omitempty"`
 	Result  json.RawMessage `json:"result,omitempty"`
 	Error   *Error          `json:"error,omitempty"`
+	// Files are those that a remote client has to fetch.
+	Files []Parcel `json:"files,omitempty"`
 }
 
 // Ping is the reply to GET /ping.

@@ -61,6 +61,7 @@ def binary_archive(name):
         platform = "@io_bazel_rules_go//go/toolchain:%s_%s" % (os, arch),
         target = "//cli/omw",
         tags = ["manual"],
+        visibility = ["//e2e/wine:__pkg__"],
     )
     _binary_archive(
         name = name,
@@ -92,6 +93,21 @@ source_archive = rule(
         "readme": attr.label(allow_single_file = True, mandatory = True),
         "_go": _file("@host_go//:program.txt"),
         "_sources": attr.label(default = "@checkout//:extension_sources"),
+    },
+)
+
+def _npm_command_impl(ctx):
+    files = {"binary": ctx.file.script, "license": ctx.file._license, "readme": ctx.file.readme}
+    return _pack(ctx, "npm", files.values(), ["-%s=%s" % (flag, file.path) for flag, file in files.items()] + ctx.attr.platforms)
+
+npm_command = rule(
+    doc = "The npm package with the omw command. Each platform's archive brings the package with its binary.",
+    implementation = _npm_command_impl,
+    attrs = _PACK | {
+        "platforms": attr.string_list(mandatory = True),
+        "readme": attr.label(allow_single_file = True, mandatory = True),
+        "script": attr.label(allow_single_file = True, mandatory = True),
+        "_license": _file("//:LICENSE"),
     },
 )
 

@@ -21,16 +21,20 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
+	"syscall"
 	"time"
 
 	"github.com/omw-dev/omw/protocol"
 	"github.com/omw-dev/omw/protocol/home"
 )
 
-// After either of these errors, nothing was sent but the challenge.
+// After any of these errors, nothing was sent but the challenge.
 var (
 	ErrNotRunning = errors.New("the daemon is not running")
 	ErrMismatch   = errors.New("port or credential mismatch")
+	ErrFrozen     = errors.New("the daemon does not answer")
+	ErrSandboxed  = errors.New("this sandbox allows no connection to 127.0.0.1")
 )
 
 const (
@@ -48,6 +52,8 @@ type Options struct {
 // Client talks to one daemon. It holds no connection, and is safe for concurrent use.
 type Client struct {
 	address, token string
+	// inbox is set if the daemon may be on another machine, and takes the files that it sends back.
+	inbox string
 }
 
 // New reads the configuration, creating it on first use. It does not contact the daemon.
@@ -63,7 +69,15 @@ func New(options Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{address: cmp.Or(options.Address, protocol.Address), token: config.Token}, nil
+	address, err := home.Address()
+	if err != nil {
+		return nil, err
+	}
+	client := &Client{address: cmp.Or(options.Address, address), token: config.Token}
+	if home.GivenToken() != "" {
+		client.inbox = dir.Artifacts()
+	}
+	return client, nil
 }
 
 // Do sends one request, with body as JSON unless it is nil, and returns the reply as the daemon sent it.
@@ -73,6 +87,10 @@ func (c *Client) Do(ctx context.Context, method, path string, body any) ([]byte,
 	if err != nil {
 		return nil, err
 	}
+	return c.send(ctx, request)
+}
+
+func (c *Client) send(ctx context.Context, request *http.Request) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, replyTimeout)
 	defer cancel()
 	conn, hangUp, err := c.open(ctx, request)
@@ -104,7 +122,7 @@ func refusal(status int, reply []byte) error {
 func (c *Client) open(ctx context.Context, request *http.Request) (net.Conn, func(), error) {
 	conn, err := new(net.Dialer).DialContext(ctx, "tcp", c.address)
 	if err != nil {
-		return nil, nil, cmp.Or(ctx.Err(), fmt.Errorf("%w: %w", ErrNotRunning, err))
+		return nil, nil, cmp.Or(ctx.Err(), explainUnreached(err))
 	}
 	stop := context.AfterFunc(ctx, func() { conn.Close() })
 	hangUp := func() {
@@ -117,6 +135,16 @@ func (c *Client) open(ctx context.Context, request *http.Request) (net.Conn, fun
 	}
 	request.Header.Set("Authorization", "Bearer "+c.token)
 	return conn, hangUp, nil
+}
+
+// explainUnreached tells a port that nobody holds from one that this process is kept away from.
+func explainUnreached(err error) error {
+	walled := errors.Is(err, os.ErrPermission) || errors.Is(err, syscall.ENETUNREACH) || errors.Is(err, syscall.EADDRNOTAVAIL)
+	// Codex's sandbox can have a loopback of its own, on which a daemon would reach no browser.
+	if walled || os.Getenv("CODEX_SANDBOX_NETWORK_DISABLED") == "1" {
+		return fmt.Errorf("%w, where the daemon is; use omw's MCP tools, or run the command outside the sandbox or with network access", ErrSandboxed)
+	}
+	return fmt.Errorf("%w: %w", ErrNotRunning, err)
 }
 
 func (c *Client) newRequest(method, path string, body any) (*http.Request, error) {
@@ -149,10 +177,14 @@ func (c *Client) challenge(conn net.Conn) error {
 	var ping protocol.Ping
 	_, reply, err := exchange(conn, io.LimitReader(conn, maxPingBytes), request)
 	switch {
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return fmt.Errorf("%w: the process that holds %s was silent for %v, and may be suspended or frozen; resume or end it", ErrFrozen, c.address, proofTimeout)
+	case c.inbox != "" && len(reply) == 0 && (errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET)):
+		return fmt.Errorf("%w: %s hung up, as a forwarded port does with nothing behind it", ErrNotRunning, c.address)
 	case err != nil || json.Unmarshal(reply, &ping) != nil || ping.Name != protocol.Name:
 		return fmt.Errorf("%w: the process that holds %s does not answer as omw", ErrMismatch, c.address)
 	case !hmac.Equal([]byte(ping.Proof), []byte(protocol.Proof(c.token, nonce))):
-		return fmt.Errorf("%w: the daemon on %s has another token; it may use another OMW_HOME", ErrMismatch, c.address)
+		return fmt.Errorf("%w: the daemon on %s has another token; it may use another OMW_HOME or OMW_TOKEN", ErrMismatch, c.address)
 	}
 	return nil
 }

@@ -38,7 +38,7 @@ func (s Session) Send(ctx context.Context, action string, args any) (protocol.Re
 	if err != nil {
 		return response, err
 	}
-	reply, err := s.Client.Do(ctx, http.MethodPost, commandPath(s.Sender), protocol.Request{
+	reply, err := s.Client.Command(ctx, s.Sender, protocol.Request{
 		Session: s.Name, Action: action, Args: encoded, Browser: s.Browser, Allow: s.Allow,
 		TimeoutMs: int((s.timeout(ctx) + time.Millisecond - 1).Milliseconds()),
 	})
@@ -46,6 +46,14 @@ func (s Session) Send(ctx context.Context, action string, args any) (protocol.Re
 		err = decodeErr
 	}
 	return response, err
+}
+
+// Command is Do for an action. With OMW_TOKEN set, the files that the action takes or makes travel as bytes.
+func (c *Client) Command(ctx context.Context, sender protocol.Sender, request protocol.Request) ([]byte, error) {
+	if c.inbox != "" {
+		return c.commandRemotely(ctx, commandPath(sender), request)
+	}
+	return c.Do(ctx, http.MethodPost, commandPath(sender), request)
 }
 
 func commandPath(sender protocol.Sender) string {

@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,6 +28,8 @@ type format interface {
 	decode(text string) (object, error)
 	// insert puts value under keys, or appends it to the list there. The caller checks the outcome.
 	insert(text string, keys []string, value any) string
+	// extensions are the texts that might have value under keys, in an object or list that is there.
+	extensions(text string, keys []string, value any) []string
 }
 
 type outcome string
@@ -46,6 +50,7 @@ type configFile struct {
 	format     format
 	mark, text string
 	data       object
+	edited     bool
 }
 
 func (f *configFile) read() error {
@@ -88,20 +93,73 @@ func (f *configFile) add(keys []string, value any) error {
 		return errLayout
 	}
 	section[keys[1]] = value
-	if !f.matches(edited) {
+	return f.adopt(edited)
+}
+
+// extend puts a value deep in an entry that is there, or appends it to the list in that place.
+func (f *configFile) extend(keys []string, value any) error {
+	parent, depth := f.data, 0
+	for ; depth < len(keys)-1 && parent[keys[depth]] != nil; depth++ {
+		if parent, _ = parent[keys[depth]].(object); parent == nil {
+			return errLayout
+		}
+	}
+	keys, value = keys[:depth+1], nest(keys[depth+1:], value)
+	texts := f.format.extensions(f.text, keys, value)
+	if old, isList := parent[keys[depth]].(list); isList {
+		more, _ := value.(list)
+		value = slices.Concat(more, old)
+	}
+	parent[keys[depth]] = value
+	return f.adopt(texts...)
+}
+
+// rewrite gives an object of a JSON file new values for some keys, and spells the whole object anew.
+func (f *configFile) rewrite(target, fields object) error {
+	old := maps.Clone(target)
+	if maps.Copy(target, fields); reflect.DeepEqual(old, target) {
+		return nil
+	}
+	return f.adopt(respellings(f.text, old, target)...)
+}
+
+// adopt takes the first text that decodes to the data as it now is.
+func (f *configFile) adopt(texts ...string) error {
+	index := slices.IndexFunc(texts, f.matches)
+	if index < 0 {
 		return errLayout
 	}
-	return f.write(edited)
+	f.text, f.edited = texts[index], true
+	return nil
+}
+
+// save writes the edits, unless one of them failed.
+func (f *configFile) save(editErr error) (outcome, error) {
+	if editErr != nil || !f.edited {
+		return present, editErr
+	}
+	return updated, f.write(f.text)
+}
+
+// insertions puts piece after each match of a pattern.
+func insertions(text, pattern string, piece func(end int) string) (texts []string) {
+	for _, match := range regexp.MustCompile(pattern).FindAllStringIndex(text, -1) {
+		texts = append(texts, text[:match[1]]+withLineEnds(text, piece(match[1]))+text[match[1]:])
+	}
+	return texts
 }
 
 // replace changes one string of parent, which is part of f.data, by trying each place and way that it may be written.
 func (f *configFile) replace(parent object, key, value string) error {
-	old := parent[key].(string)
+	old, _ := parent[key].(string)
+	if old == value {
+		return nil
+	}
 	parent[key] = value
 	for _, written := range []string{inline(old), "'" + old + "'", old} {
 		for at := range f.text {
 			if rest, ok := strings.CutPrefix(f.text[at:], written); ok && f.matches(f.text[:at]+inline(value)+rest) {
-				return f.write(f.text[:at] + inline(value) + rest)
+				return f.adopt(f.text[:at] + inline(value) + rest)
 			}
 		}
 	}

@@ -25,7 +25,32 @@ type Harness struct {
 	// typed harnesses want the transport named in the entry.
 	typed    bool
 	stopHook bool
+	passing  passing
 }
+
+// passing is how an entry asks a harness for the variables that it withholds from a server.
+type passing int
+
+const (
+	inherited passing = iota
+	// listed variables are named in env_vars.
+	listed
+	// referenced variables have ${NAME} as their value in env.
+	referenced
+	// secretsReferenced is for a harness that withholds only what looks like a secret.
+	secretsReferenced
+)
+
+// DropUnresolved unsets the references that a harness left as they were, for want of such a variable.
+func DropUnresolved() {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); value == reference(name) {
+			os.Unsetenv(name)
+		}
+	}
+}
+
+func reference(name string) string { return "${" + name + "}" }
 
 const serverName = "omw"
 
@@ -36,12 +61,13 @@ func all() []Harness {
 			format: jsonFormat{}, servers: "mcpServers", typed: true, stopHook: true,
 			addCommand: []string{"claude", "mcp", "add", "--scope", "user", serverName, "--"}},
 		{Name: "codex", Title: "Codex", variable: "CODEX_HOME", dir: ".codex", file: "config.toml",
-			format: tomlFormat{}, servers: "mcp_servers", addCommand: []string{"codex", "mcp", "add", serverName, "--"}},
+			format: tomlFormat{}, servers: "mcp_servers", passing: listed, addCommand: []string{"codex", "mcp", "add", serverName, "--"}},
 		{Name: "cursor", Title: "Cursor", dir: ".cursor", file: "mcp.json", format: jsonFormat{}, servers: "mcpServers", typed: true},
 		{Name: "gemini", Title: "Gemini CLI", variable: "GEMINI_CLI_HOME", file: ".gemini/settings.json",
-			format: jsonFormat{}, servers: "mcpServers", addCommand: []string{"gemini", "mcp", "add", "--scope", "user", serverName}},
+			format: jsonFormat{}, servers: "mcpServers", passing: secretsReferenced,
+			addCommand: []string{"gemini", "mcp", "add", "--scope", "user", serverName}},
 		{Name: "hermes", Title: "Hermes Agent", variable: "HERMES_HOME", dir: ".hermes", file: "config.yaml",
-			format: yamlFormat{}, servers: "mcp_servers"},
+			format: yamlFormat{}, servers: "mcp_servers", passing: referenced},
 		{Name: "pi", Title: "Pi", variable: "PI_CODING_AGENT_DIR", dir: ".pi/agent", file: "mcp.json", format: jsonFormat{}, servers: "mcpServers"},
 		{Name: "omp", Title: "omp", aliases: []string{"oh-my-pi"}, variable: "PI_CODING_AGENT_DIR", dir: ".omp/agent", file: "mcp.json",
 			format: jsonFormat{}, servers: "mcpServers"},

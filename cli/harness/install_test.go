@@ -5,18 +5,19 @@ package harness
 import (
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 )
 
-var launch = Launch{Executable: "/opt/omw"}
+var launch = Launch{Executable: "/opt/omw", Home: "/h"}
 
 // isolate gives a harness an empty home and a PATH with no program on it, and returns its file.
 func isolate(t *testing.T, name string) (Harness, string) {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("PATH", t.TempDir())
+	t.Setenv("OMW_HOME", "")
 	h, err := Find(name)
 	must(t, err)
 	if h.variable != "" {
@@ -49,10 +50,10 @@ func expect(t *testing.T, path, want string) {
 
 func TestEditsKeepTheRestOfTheFile(t *testing.T) {
 	const (
-		jsonEntry = "    \"omw\": {\n      \"args\": [\n        \"mcp\"\n      ],\n      \"command\": \"/opt/omw\"\n    }"
+		jsonEntry = "    \"omw\": {\n      \"args\": [\n        \"mcp\"\n      ],\n      \"command\": \"/opt/omw\",\n      \"env\": {\n        \"OMW_HOME\": \"/h\"\n      }\n    }"
 		jsonWhole = "{\n  \"mcpServers\": {\n" + jsonEntry + "\n  }\n}\n"
-		yamlEntry = "  omw:\n    args: [\"mcp\"]\n    command: \"/opt/omw\"\n"
-		tomlEntry = "[mcp_servers.omw]\nargs = [\"mcp\"]\ncommand = \"/opt/omw\"\n"
+		yamlEntry = "  omw:\n    args: [\"mcp\"]\n    command: \"/opt/omw\"\n    env:\n      OMW_HOME: \"/h\"\n"
+		tomlEntry = "[mcp_servers.omw]\nargs = [\"mcp\"]\ncommand = \"/opt/omw\"\nenv.OMW_HOME = \"/h\"\n"
 	)
 	for _, c := range []struct{ harness, before, after string }{
 		{"pi", "", jsonWhole},
@@ -61,19 +62,19 @@ func TestEditsKeepTheRestOfTheFile(t *testing.T) {
 		{"pi", "{\n  \"mcpServers\": null\n}\n", jsonWhole},
 		{"pi", "{\n  \"url\": \"http://a/*,}\" // b, \"c\n}", "{\n  \"url\": \"http://a/*,}\", // b, \"c\n  \"mcpServers\": {\n" + jsonEntry + "\n  }\n}"},
 		{"pi", "{\n  \"mcpServers\": {\n    \"a\": {}, /* } */\n  },\n}", "{\n  \"mcpServers\": {\n    \"a\": {}, /* } */\n" + jsonEntry + "\n  },\n}"},
-		{"pi", "{\"a\": \"/old/omw\",\n\"mcpServers\": {\"omw\": {\"command\": \"/old/omw\", \"args\": [\"mcp\", \"--root\", \"/\"]}}}",
-			"{\"a\": \"/old/omw\",\n\"mcpServers\": {\"omw\": {\"command\": \"/opt/omw\", \"args\": [\"mcp\", \"--root\", \"/\"]}}}"},
+		{"pi", "{\"a\": \"/old/omw\",\n\"mcpServers\": {\"omw\": {\"command\": \"/old/omw\", \"env\": {\"OMW_HOME\": \"/mine\"}, \"args\": [\"mcp\", \"--root\", \"/\"]}}}",
+			"{\"a\": \"/old/omw\",\n\"mcpServers\": {\"omw\": {\"command\": \"/opt/omw\", \"env\": {\"OMW_HOME\": \"/mine\"}, \"args\": [\"mcp\", \"--root\", \"/\"]}}}"},
 		{"codex", "", tomlEntry},
 		{"codex", "# [mcp_servers.omw]\n[mcp_servers.a]\ncommand = 'a'", "# [mcp_servers.omw]\n[mcp_servers.a]\ncommand = 'a'\n\n" + tomlEntry},
-		{"codex", "[mcp_servers.omw]\nargs = [\"mcp\"]\ncommand = 'omw'\n", tomlEntry},
+		{"codex", "[mcp_servers.omw]\nargs = [\"mcp\"]\ncommand = 'omw'\nenv.OMW_HOME = \"/h\"\n", tomlEntry},
 		{"hermes", "", "mcp_servers:\n" + yamlEntry},
 		{"hermes", "# mine\nmodel: é", "# mine\nmodel: é\nmcp_servers:\n" + yamlEntry},
 		{"hermes", "a: 1\nmcp_servers:", "a: 1\nmcp_servers:\n" + yamlEntry},
 		{"hermes", "mcp_servers: {} # none\nb: 1\n", "mcp_servers: # none\n" + yamlEntry + "b: 1\n"},
 		{"hermes", "mcp_servers: null\nb: 1\n", "mcp_servers:\n" + yamlEntry + "b: 1\n"},
-		{"hermes", "mcp_servers:\n    # a\n    a: {url: b}\n", "mcp_servers:\n    omw:\n      args: [\"mcp\"]\n      command: \"/opt/omw\"\n    # a\n    a: {url: b}\n"},
-		{"hermes", "mcp_servers: {a: {url: b}}\n", "mcp_servers: {\"omw\":{\"args\":[\"mcp\"],\"command\":\"/opt/omw\"}, a: {url: b}}\n"},
-		{"hermes", "mcp_servers:\n  omw:\n    args: [\"mcp\"]\n    command: omw\n", "mcp_servers:\n" + yamlEntry},
+		{"hermes", "mcp_servers:\n    # a\n    a: {url: b}\n", "mcp_servers:\n    omw:\n      args: [\"mcp\"]\n      command: \"/opt/omw\"\n      env:\n        OMW_HOME: \"/h\"\n    # a\n    a: {url: b}\n"},
+		{"hermes", "mcp_servers: {a: {url: b}}\n", "mcp_servers: {\"omw\":{\"args\":[\"mcp\"],\"command\":\"/opt/omw\",\"env\":{\"OMW_HOME\":\"/h\"}}, a: {url: b}}\n"},
+		{"hermes", "mcp_servers:\n  omw:\n    args: [\"mcp\"]\n    command: omw\n    env:\n      OMW_HOME: \"/h\"\n", "mcp_servers:\n" + yamlEntry},
 	} {
 		for _, windows := range []bool{false, true} {
 			before, after := c.before, c.after
@@ -133,10 +134,7 @@ func TestLinkAndModeSurvive(t *testing.T) {
 }
 
 func TestOddPathsStayText(t *testing.T) {
-	shell, err := exec.LookPath("sh")
-	must(t, err)
 	odd := Launch{Executable: filepath.Join(t.TempDir(), `it's "$x" \ #: 字`, "omw"), Home: "/a b"}
-	save(t, odd.Executable, "#!"+shell+"\necho \"$OMW_HOME|$*\"", 0o700)
 	for _, name := range Names() {
 		h, path := isolate(t, name)
 		for _, from := range []Launch{{Executable: "/old place/omw", Home: odd.Home}, odd} {
@@ -152,10 +150,53 @@ func TestOddPathsStayText(t *testing.T) {
 			file.path = filepath.Join(filepath.Dir(path), ".claude", "settings.json")
 			must(t, file.read())
 			groups := lookUp(file.data, "hooks", "Stop").(list)
-			output, err := exec.Command(shell, "-c", lookUp(lookUp(groups[0], "hooks").(list)[0], "command").(string)).Output()
-			if len(groups) != 1 || string(output) != "/a b|hook stop\n" {
-				t.Errorf("the hooks %v gave %q, %v", groups, output, err)
+			want := list{object{"type": "command", "command": odd.Executable, "args": list{"hook", "stop", "--home", odd.Home}}}
+			if len(groups) != 1 || !reflect.DeepEqual(lookUp(groups[0], "hooks"), want) {
+				t.Errorf("the hooks are %v", groups)
 			}
 		}
+	}
+}
+
+func TestAnEntryGainsTheVariablesThatItLacks(t *testing.T) {
+	full := Launch{Executable: "/opt/omw", Home: "/h", Port: 9, Passed: []string{"DISPLAY", "OMW_TOKEN"}}
+	const (
+		codex  = `{"args":["mcp"],"command":"/opt/omw","env":{"OMW_HOME":"/h","OMW_PORT":"9"},"env_vars":["DISPLAY","OMW_TOKEN"]}`
+		hermes = `{"args":["mcp"],"command":"/opt/omw","env":{"DISPLAY":"${DISPLAY}","OMW_HOME":"/h","OMW_PORT":"9","OMW_TOKEN":"${OMW_TOKEN}"}}`
+		table  = "[a]\nb = {}\n[mcp_servers.omw]\nargs = ['mcp']\ncommand = 'omw'\n"
+	)
+	for _, c := range []struct{ harness, before, want string }{
+		{"codex", "", codex},
+		{"codex", table, codex},
+		{"codex", table + "env_vars = ['OMW_TOKEN']\n\n[mcp_servers.omw.env]\nOMW_HOME = '/h'\n", codex},
+		{"codex", table + "env = { OMW_HOME = '/h' }\r\nenv_vars = []\r\n", codex},
+		{"hermes", "", hermes},
+		{"hermes", "mcp_servers:\n  omw: # mine\n    args: [mcp]\n    command: omw\n", hermes},
+		{"hermes", "mcp_servers:\r\n  omw:\r\n    args: [mcp]\r\n    env: {}\r\n    command: omw\r\n", hermes},
+		{"gemini", `{"mcpServers": {"omw": {"command": "omw", "args": ["mcp"]}}}`,
+			`{"args":["mcp"],"command":"/opt/omw","env":{"OMW_HOME":"/h","OMW_PORT":"9","OMW_TOKEN":"${OMW_TOKEN}"}}`},
+	} {
+		h, path := isolate(t, c.harness)
+		save(t, path, c.before, 0o600)
+		_, err := h.Install(t.Context(), full)
+		file := configFile{path: path, format: h.format}
+		must(t, file.read())
+		if got := inline(lookUp(file.data, h.servers, "omw")); err != nil || got != c.want {
+			t.Errorf("%q became %s, %v", c.before, got, err)
+		}
+	}
+}
+
+func TestAHookForAShellIsReplaced(t *testing.T) {
+	h, path := isolate(t, "claude")
+	settings := filepath.Join(filepath.Dir(path), ".claude", "settings.json")
+	save(t, settings, `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "OMW_HOME=/h '/a b/omw' hook stop", "timeout": 5}]}]}} // mine`, 0o600)
+	_, err := h.Install(t.Context(), launch)
+	must(t, err)
+	file := configFile{path: settings, format: h.format}
+	must(t, file.read())
+	const want = `{"hooks":{"Stop":[{"hooks":[{"args":["hook","stop","--home","/h"],"command":"/opt/omw","timeout":5,"type":"command"}]}]}}`
+	if inline(file.data) != want || !strings.HasSuffix(file.text, "// mine") {
+		t.Errorf("got %s", file.text)
 	}
 }

@@ -4,32 +4,20 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"regexp"
+	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/jsonc"
 )
 
 // jsonFormat is JSON, with the comments and trailing commas that some harnesses allow.
 type jsonFormat struct{}
 
-const (
-	jsonString = `"(?:[^"\\]|\\.)*"`
-	jsonSpace  = " \t\r\n"
-)
+const jsonSpace = " \t\r\n"
 
-// blank turns each match of pattern outside strings into spaces, but for its last keep bytes. Offsets stay as they are.
-func blank(text, pattern string, keep int) string {
-	return regexp.MustCompile(jsonString+"|"+pattern).ReplaceAllStringFunc(text, func(match string) string {
-		if match[0] == '"' {
-			return match
-		}
-		return strings.Repeat(" ", len(match)-keep) + match[len(match)-keep:]
-	})
-}
-
-func withoutComments(text string) string { return blank(text, `//[^\r\n]*|/\*(?s:.*?)\*/`, 0) }
-
-func strictJSON(text string) string { return blank(withoutComments(text), `,\s*[\]}]`, 1) }
+// strictJSON blanks comments and trailing commas. Offsets stay as they are.
+func strictJSON(text string) string { return string(jsonc.ToJSON([]byte(text))) }
 
 func (jsonFormat) decode(text string) (data object, err error) {
 	if strict := strictJSON(text); strings.TrimSpace(strict) != "" {
@@ -61,13 +49,31 @@ func (jsonFormat) insert(text string, keys []string, value any) string {
 	members := strings.TrimRight(whole[1:len(whole)-1], jsonSpace)
 	lastValue, lastText := len(strings.TrimRight(strict[:end-1], jsonSpace)), len(strings.TrimRight(text[:end-1], jsonSpace))
 	comma := ""
-	if lastValue > start+1 && !strings.Contains(withoutComments(text[lastValue:end]), ",") {
+	if lastValue > start+1 && !strings.Contains(strictJSON(text[lastValue:end-1]), ",") {
 		comma = ","
 	}
 	if !strings.Contains(text[lastText:end], "\n") {
 		members += "\n" + margin
 	}
 	return text[:lastValue] + comma + text[lastValue:lastText] + withLineEnds(text, members) + text[lastText:]
+}
+
+func (f jsonFormat) extensions(text string, keys []string, value any) []string {
+	return []string{f.insert(text, keys, value)}
+}
+
+// respellings puts fresh in the place of each object that equals old.
+func respellings(text string, old, fresh object) (texts []string) {
+	strict := strictJSON(text)
+	for start := range strict {
+		var found object
+		decoder := json.NewDecoder(strings.NewReader(strict[start:]))
+		if strict[start] == '{' && decoder.Decode(&found) == nil && reflect.DeepEqual(found, old) {
+			spelled := withLineEnds(text, indented(fresh, indentAt(text, start), "  "))
+			texts = append(texts, text[:start]+spelled+text[start+int(decoder.InputOffset()):])
+		}
+	}
+	return texts
 }
 
 // member finds the value of key in an object's text. Of duplicates, the last counts.

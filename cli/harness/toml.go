@@ -23,6 +23,30 @@ func (tomlFormat) insert(text string, keys []string, value any) string {
 	return appendLines(text, table)
 }
 
+// extensions tries the value below each table's header, and at the start of each inline table or list.
+func (tomlFormat) extensions(text string, keys []string, value any) (texts []string) {
+	for from := range keys {
+		lines := tomlFields("", nest(keys[from:], value).(object))
+		members := strings.ReplaceAll(strings.TrimSpace(lines), "\n", ", ")
+		texts = slices.Concat(texts,
+			insertions(text, `(?m)^\s*\[.*\n`, func(int) string { return lines }),
+			insertions(text, `=\s*\{`, func(end int) string { return " " + members + commaUnless(text[end:], "}") }))
+	}
+	if items, isList := value.(list); isList {
+		texts = append(texts, insertions(text, `=\s*\[`, func(end int) string {
+			return strings.Trim(inline(items), "[]") + commaUnless(text[end:], "]")
+		})...)
+	}
+	return texts
+}
+
+func commaUnless(rest, closing string) string {
+	if strings.HasPrefix(strings.TrimSpace(rest), closing) {
+		return ""
+	}
+	return ","
+}
+
 func tomlFields(prefix string, fields object) (lines string) {
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		if nested, ok := fields[key].(object); ok {

@@ -42,6 +42,16 @@ func (yamlFormat) insert(text string, keys []string, value any) string {
 	return appendLines(strings.Join(lines[:above], ""), yamlBlock(margin, entry)) + strings.Join(lines[above:], "")
 }
 
+// extensions tries the value as the first member of each mapping under the right name.
+func (yamlFormat) extensions(text string, keys []string, value any) []string {
+	member, parent := object{keys[len(keys)-1]: value}, keys[len(keys)-2]+`["']?:\s*?`
+	return append(
+		insertions(text, parent+`(#.*)?\n`, func(end int) string { return yamlBlock(indentAt(text, end), member) }),
+		insertions(text, parent+`\{`, func(end int) string {
+			return strings.TrimSuffix(inline(member)[1:], "}") + commaUnless(text[end:], "}")
+		})...)
+}
+
 func topLevel(text, name string) (key, value *yaml.Node) {
 	var document yaml.Node
 	if yaml.Unmarshal([]byte(text), &document) != nil || len(document.Content) == 0 {

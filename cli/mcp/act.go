@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -30,14 +31,17 @@ type routing struct {
 }
 
 // act performs the action that a tool call stands for.
-func (s *server) act(ctx context.Context, t *tool, args protocol.Args) reply {
+func (s *server) act(ctx context.Context, t *tool, args protocol.Args, confine func(path string) (string, error)) reply {
 	asked, err := decode[routing](protocol.Args{"browser": args["browser"], "timeoutMs": args["timeoutMs"]})
 	if err != nil {
 		return failed(err)
 	}
 	delete(args, "timeoutMs")
 	delete(args, "browser")
-	call, err := s.prepare(t, args)
+	call, err := prepare(t, args)
+	if err == nil {
+		err = paths.Rewrite(call, confine)
+	}
 	if err != nil {
 		return failed(err)
 	}
@@ -69,18 +73,20 @@ func (s *server) act(ctx context.Context, t *tool, args protocol.Args) reply {
 }
 
 // prepare checks a call, so that a wrong one starts nothing, and gives it the defaults that suit a model.
-func (s *server) prepare(t *tool, args protocol.Args) (call protocol.Call, err error) {
+func prepare(t *tool, args protocol.Args) (call protocol.Call, err error) {
 	name := t.name
 	if t.shared {
-		name = strings.ToLower(strings.TrimSpace(args.String("action")))
-		if !slices.Contains(t.actionNames(), name) {
-			return call, protocol.Errorf(protocol.ErrInvalidArgs, "action must be one of %s", strings.Join(t.actionNames(), ", "))
-		}
+		name = args.String("action")
 		delete(args, "action")
+	}
+	action, _ := protocol.Lookup(name)
+	if !slices.Contains(t.actions, action) {
+		return call, protocol.Errorf(protocol.ErrInvalidArgs, "action must be one of %s", strings.Join(t.actionNames(), ", "))
 	}
 	if name == "navigate" && args["snapshot"] == nil {
 		args["snapshot"] = true
 	}
+	action.DropFillers(args, slices.Collect(maps.Keys(t.input.Properties)))
 	encoded, err := protocol.Marshal(args)
 	if err != nil {
 		return call, err
@@ -100,7 +106,7 @@ func (s *server) prepare(t *tool, args protocol.Args) (call protocol.Call, err e
 			askForImage(each.Args)
 		}
 	}
-	return call, paths.Rewrite(call, s.Roots.Confine)
+	return call, nil
 }
 
 func (s *server) send(ctx context.Context, session sdk.Session, call protocol.Call, tell func(string)) (protocol.Response, error) {
@@ -108,8 +114,8 @@ func (s *server) send(ctx context.Context, session sdk.Session, call protocol.Ca
 		return protocol.Response{Result: result}, nil
 	}
 	// Any other failure to reach the daemon is the action's to report.
-	if errors.Is(s.presence.hold(ctx), sdk.ErrNotRunning) {
-		if err := s.StartDaemon(ctx); err != nil {
+	if absence := s.presence.hold(ctx); errors.Is(absence, sdk.ErrNotRunning) {
+		if err := s.StartDaemon(ctx, absence); err != nil {
 			return protocol.Response{}, err
 		}
 		s.presence.hold(ctx)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/omw-dev/omw/protocol"
 )
 
@@ -23,7 +24,7 @@ func (s *server) activateTool() *tool {
 			categories = append(categories, t.category)
 		}
 	}
-	run := func(_ context.Context, args protocol.Args) reply {
+	run := func(_ context.Context, _ *mcp.CallToolRequest, args protocol.Args) reply {
 		asked, err := decode[activateArgs](args)
 		if err != nil {
 			return failed(err)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -63,6 +64,8 @@ func check(frame []byte) *jsonrpc.Error {
 	switch {
 	case len(frame) > maxFrameBytes:
 		return &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: fmt.Sprintf("the frame is larger than %d MiB", maxFrameBytes>>20)}
+	case !utf8.Valid(frame):
+		return &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: "the frame is not valid UTF-8"}
 	case !json.Valid(frame):
 		return &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: "the frame is not valid JSON"}
 	case frame[0] != '{':

@@ -9,6 +9,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/omw-dev/omw/protocol"
 )
 
@@ -129,7 +130,7 @@ type moreArgs struct {
 }
 
 func (s *server) moreTool() *tool {
-	run := func(_ context.Context, args protocol.Args) reply {
+	run := func(_ context.Context, _ *mcp.CallToolRequest, args protocol.Args) reply {
 		asked, err := decode[moreArgs](args)
 		if err != nil {
 			return failed(err)

@@ -27,8 +27,9 @@ type Options struct {
 	Home    home.Dir
 	Roots   *paths.Roots
 	// Lazy lists only the activate tool at first.
-	Lazy        bool
-	StartDaemon func(context.Context) error
+	Lazy bool
+	// StartDaemon is given the error that showed the daemon to be absent.
+	StartDaemon func(ctx context.Context, absence error) error
 	// Send performs a call. If it has to start a browser, it tells so.
 	Send func(ctx context.Context, session sdk.Session, call protocol.Call, tell func(notice string)) (protocol.Response, error)
 }
@@ -107,8 +108,11 @@ func (s *server) findTool(next mcp.MethodHandler) mcp.MethodHandler {
 				return next(ctx, method, request)
 			}
 			names = append(names, s.prefix+t.name)
-			if action := strings.TrimPrefix(name, s.prefix); slices.Contains(t.actionNames(), action) {
-				hint = "call " + s.prefix + t.name + " with action " + action
+			word := strings.TrimPrefix(name, s.prefix)
+			if action, err := protocol.Lookup(word); err == nil && slices.Contains(t.actions, action) {
+				if hint = "call " + s.prefix + t.name; t.shared {
+					hint += " with action " + word
+				}
 			}
 		}
 		return s.finish(failed(protocol.Errorf(protocol.ErrInvalidRequest, "unknown tool %.60q", name).
@@ -129,7 +133,7 @@ func (s *server) handler(t *tool) mcp.ToolHandler {
 		if args == nil {
 			args = protocol.Args{}
 		}
-		return s.finish(t.run(ctx, args)), nil
+		return s.finish(t.run(ctx, request, args)), nil
 	}
 }
 
@@ -159,6 +163,7 @@ func reportProgress(ctx context.Context, request *mcp.CallToolRequest) (stop fun
 
 // decode checks the arguments of a tool that is no action.
 func decode[T any](args protocol.Args) (decoded T, err error) {
+	protocol.TypeOf[T]().DropFillers(args)
 	encoded, err := protocol.Marshal(args)
 	if err != nil {
 		return decoded, err

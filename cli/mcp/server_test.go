@@ -54,7 +54,7 @@ func serve(t *testing.T, lazy bool, browser browserFunc, folders ...string) *mcp
 	t.Cleanup(func() { clientOut.Close() })
 	go Serve(t.Context(), serverIn, serverOut, Options{
 		Session: client.Session("test"), Home: dir, Roots: roots, Lazy: lazy,
-		StartDaemon: func(context.Context) error { return nil },
+		StartDaemon: func(context.Context, error) error { return nil },
 		Send: func(ctx context.Context, _ sdk.Session, call protocol.Call, _ func(string)) (protocol.Response, error) {
 			answer := browser(ctx, call)
 			if failure, ok := answer.(*protocol.Error); ok {

@@ -47,6 +47,7 @@ var lessons = map[string]string{
 var unlisted = []string{
 	"waitMs", "observe", "pageSize", "contextId", "ready", "group_title", "zen", "environment", "quality",
 	"print_background", "scale", "sessionId", "deviceScaleFactor", "mobile", "frameId", "promptText",
+	"paper_format", "landscape", "focused", "private", "snapshot", "kind", "contentType", "maxEdge",
 }
 
 // common arguments are in a shared tool's schema, but are not repeated for each of its actions.
@@ -59,7 +60,7 @@ type tool struct {
 	shared                bool
 	input                 *schema
 	readOnly, destructive bool
-	run                   func(context.Context, protocol.Args) reply
+	run                   func(context.Context, *mcp.CallToolRequest, protocol.Args) reply
 }
 
 // schema is the part of JSON Schema that every client accepts.
@@ -105,7 +106,9 @@ func (s *server) actionTools() (tools []*tool) {
 	for _, t := range tools {
 		t.destructive = slices.ContainsFunc(t.actions, func(action *protocol.Action) bool { return action.ChangesPage || runsCode(action) })
 		t.readOnly = !t.destructive
-		t.run = func(ctx context.Context, args protocol.Args) reply { return s.act(ctx, t, args) }
+		t.run = func(ctx context.Context, request *mcp.CallToolRequest, args protocol.Args) reply {
+			return s.act(ctx, t, args, s.confine(ctx, request))
+		}
 	}
 	return tools
 }

@@ -77,8 +77,14 @@ func (files Extension) admit(args []string) error {
 	return err
 }
 
-// Answer replies to one request of omw's own extension with the token that pair returns.
-func Answer(files Extension, args []string, in io.Reader, out io.Writer, pair func() (token string, err error)) error {
+// Pairing is what the extension needs to connect. It has no port if that is the usual one.
+type Pairing struct {
+	Token string `json:"token"`
+	Port  int    `json:"port,omitempty"`
+}
+
+// Answer replies to one request of omw's own extension with what pair returns.
+func Answer(files Extension, args []string, in io.Reader, out io.Writer, pair func() (Pairing, error)) error {
 	if err := files.admit(args); err != nil {
 		return err
 	}
@@ -91,10 +97,10 @@ func Answer(files Extension, args []string, in io.Reader, out io.Writer, pair fu
 	if request.Type != "pair" {
 		return fmt.Errorf("unknown message type %q", request.Type)
 	}
-	token, err := pair()
-	if token == "" {
+	pairing, err := pair()
+	if pairing.Token == "" {
 		return err
 	}
 	// With the token, the extension connects as soon as a daemon that failed to start has been mended.
-	return errors.Join(writeFrame(out, map[string]string{"token": token}), err)
+	return errors.Join(writeFrame(out, pairing), err)
 }

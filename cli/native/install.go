@@ -1,11 +1,15 @@
 package native
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
+
+	"archive/zip"
 
 	"github.com/omw-dev/omw/protocol"
 	"github.com/omw-dev/omw/protocol/home"
@@ -21,7 +25,8 @@ type hostManifest struct {
 }
 
 // Register tells every supported browser, installed or not, to run executable with dir as its configuration.
-func Register(files Extension, dir home.Dir, executable string) error {
+// The port is 0 if it is the usual one.
+func Register(files Extension, dir home.Dir, executable string, port int) error {
 	origin, chromeErr := files.identity(protocol.Chrome)
 	addOn, firefoxErr := files.identity(protocol.Firefox)
 	userHome, homeErr := os.UserHomeDir()
@@ -30,8 +35,12 @@ func Register(files Extension, dir home.Dir, executable string) error {
 		return err
 	}
 	script := dir.Path("native", scriptName)
+	moved := ""
+	if port != 0 {
+		moved = strconv.Itoa(port)
+	}
 	err := replace(script, func(fresh string) error {
-		return os.WriteFile(fresh, []byte(hostScript(executable, string(dir))), 0o700)
+		return os.WriteFile(fresh, []byte(hostScript(executable, string(dir), moved)), 0o700)
 	})
 	if err != nil {
 		return err
@@ -56,6 +65,21 @@ func Unpack(files Extension, dir home.Dir, family protocol.Family) (string, erro
 	}
 	folder := dir.Path("extensions", string(family))
 	return folder, replace(folder, func(fresh string) error { return os.CopyFS(fresh, source) })
+}
+
+// PackAddOn writes the Firefox extension as one file, which is all that a snap's file chooser hands over.
+func PackAddOn(files Extension, dir home.Dir) (string, error) {
+	source, err := files(string(protocol.Firefox))
+	if err != nil {
+		return "", err
+	}
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	if err := errors.Join(archive.AddFS(source), archive.Close()); err != nil {
+		return "", err
+	}
+	path := dir.Path("extensions", "firefox.xpi")
+	return path, replace(path, func(fresh string) error { return os.WriteFile(fresh, packed.Bytes(), 0o600) })
 }
 
 // replace has write make a file or folder beside path and then swaps it in, so that a failure leaves the old one whole.

@@ -78,7 +78,7 @@ func TestOnlyOurExtensionGetsTheToken(t *testing.T) {
 		{[]string{origin}, "\xff\xff\xff\xff", false},
 	} {
 		var out strings.Builder
-		err := Answer(files, c.args, strings.NewReader(c.input), &out, func() (string, error) { return "secret", daemonFailed })
+		err := Answer(files, c.args, strings.NewReader(c.input), &out, func() (Pairing, error) { return Pairing{Token: "secret"}, daemonFailed })
 		want := ""
 		if c.answered {
 			want = frame(`{"token":"secret"}`)
@@ -99,19 +99,19 @@ func TestShellScriptKeepsPaths(t *testing.T) {
 		t.Fatal(err)
 	}
 	// With sh standing in for omw, the command's name is that of a script.
-	if err := os.WriteFile(filepath.Join(filepath.Dir(executable), Command), []byte(`printf '%s|' "$OMW_HOME" "$@"`), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(filepath.Dir(executable), Command), []byte(`printf '%s|' "$OMW_HOME" "$OMW_PORT" "$@"`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	cmd := exec.Command("/bin/sh", "-c", shellScript(executable, odd), "host", odd, "id")
+	cmd := exec.Command("/bin/sh", "-c", shellScript(executable, odd, "9"), "host", odd, "id")
 	cmd.Dir = filepath.Dir(executable)
-	if output, err := cmd.CombinedOutput(); err != nil || string(output) != odd+"|"+odd+"|id|" {
+	if output, err := cmd.CombinedOutput(); err != nil || string(output) != odd+"|9|"+odd+"|id|" {
 		t.Errorf("got %q, %v", output, err)
 	}
 }
 
 func TestBatchScriptKeepsPaths(t *testing.T) {
-	script := batchScript(`C:\R&D 100%\omw.exe`, `C:\%TEMP% & co!`)
-	if want := `set "OMW_HOME=C:\%%TEMP%% & co!"` + "\r\n" + `"C:\R&D 100%%\omw.exe" native-host %*` + "\r\n"; !strings.HasSuffix(script, want) {
+	script := batchScript(`C:\R&D 100%\omw.exe`, `C:\%TEMP% & co!`, "")
+	if want := `set "OMW_HOME=C:\%%TEMP%% & co!"` + "\r\n" + `set "OMW_PORT="` + "\r\n" + `"C:\R&D 100%%\omw.exe" native-host %*` + "\r\n"; !strings.HasSuffix(script, want) {
 		t.Errorf("got %q", script)
 	}
 }

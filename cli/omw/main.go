@@ -6,9 +6,8 @@ import (
 
 	"github.com/omw-dev/omw/cli"
 	"github.com/omw-dev/omw/extensions"
-	"github.com/omw-dev/omw/protocol"
 )
 
 func main() {
-	os.Exit(cli.App{Address: protocol.Address, Extension: extensions.Files}.Main(os.Args[1:]))
+	os.Exit(cli.App{Extension: extensions.Files}.Main(os.Args[1:]))
 }

@@ -39,16 +39,29 @@ func Rewrite(call protocol.Call, replace func(string) (string, error)) (err erro
 	return nil
 }
 
+// Absolute settles a path of the command line. A daemon on another machine cannot guard this one's configuration directory.
+func Absolute(dir home.Dir) func(string) (string, error) {
+	return func(path string) (string, error) {
+		absolute, err := filepath.Abs(path)
+		if err == nil && home.GivenToken() != "" {
+			_, err = files.NewStore(dir).Resolve(absolute)
+		}
+		return absolute, err
+	}
+}
+
 // Roots are the folders in which an agent may read and write.
 type Roots struct {
 	store   *files.Store
 	folders []string
+	// named is true if the person chose the folders.
+	named bool
 }
 
 // NewRoots admits the named folders, or else the working directory unless it holds the home directory.
 // It always admits artifacts/.
 func NewRoots(dir home.Dir, named []string) (*Roots, error) {
-	roots := &Roots{store: files.NewStore(dir)}
+	roots := &Roots{store: files.NewStore(dir), named: len(named) > 0}
 	for _, name := range named {
 		folder, err := realFolder(name)
 		if err != nil {
@@ -56,14 +69,31 @@ func NewRoots(dir home.Dir, named []string) (*Roots, error) {
 		}
 		roots.folders = append(roots.folders, folder)
 	}
-	if working, err := realFolder("."); len(named) == 0 && err == nil && working != filepath.Dir(working) {
-		if person, err := realFolder("~"); err != nil || !within(working, person) {
-			roots.folders = append(roots.folders, working)
-		}
+	if len(named) == 0 {
+		roots.folders = projects(".")
 	}
 	artifacts, err := roots.store.Resolve(dir.Artifacts())
 	roots.folders = append(roots.folders, artifacts)
 	return roots, err
+}
+
+// WithWorkspace puts a client's workspace folders first, unless the person has named the folders.
+func (r *Roots) WithWorkspace(folders []string) *Roots {
+	if r.named {
+		return r
+	}
+	return &Roots{store: r.store, folders: append(projects(folders...), r.folders...)}
+}
+
+// projects keeps the folders that exist and do not hold the home directory.
+func projects(names ...string) (folders []string) {
+	person, _ := realFolder("~")
+	for _, name := range names {
+		if folder, err := realFolder(name); err == nil && folder != filepath.Dir(folder) && !within(folder, person) {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
 }
 
 // Confine resolves a path, relative to the first root, and refuses it unless it is in a root.

@@ -27,7 +27,7 @@ func (launchd) render(program Program) []byte {
 <dict>
   <key>Label</key><string>%s</string>
   <key>ProgramArguments</key><array><string>%s</string><string>serve</string></array>
-  <key>EnvironmentVariables</key><dict><key>OMW_HOME</key><string>%s</string></dict>
+  <key>EnvironmentVariables</key><dict><key>OMW_HOME</key><string>%s</string>%s</dict>
   <key>RunAtLoad</key><true/>
   <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
   <key>ProcessType</key><string>Interactive</string>
@@ -35,7 +35,7 @@ func (launchd) render(program Program) []byte {
   <key>StandardErrorPath</key><string>/dev/null</string>
 </dict>
 </plist>
-`, label, xmlText(program.Executable), xmlText(program.Home))
+`, label, xmlText(program.Executable), xmlText(program.Home), program.portSetting("<key>OMW_PORT</key><string>%d</string>"))
 }
 
 func launchctl(ctx context.Context, args ...string) error {

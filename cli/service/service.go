@@ -26,8 +26,19 @@ import (
 // commandTimeout leaves a daemon time to close its managed browsers.
 const commandTimeout = 45 * time.Second
 
-// Program is the omw that a service runs, and its configuration directory.
-type Program struct{ Executable, Home string }
+// Program is the omw that a service runs, its configuration directory, and its port unless that is the usual one.
+type Program struct {
+	Executable, Home string
+	Port             int
+}
+
+// portSetting formats the port as one system sets a variable.
+func (p Program) portSetting(format string) string {
+	if p.Port == 0 {
+		return ""
+	}
+	return fmt.Sprintf(format, p.Port)
+}
 
 // manager is one system's service manager.
 type manager interface {

@@ -5,6 +5,7 @@ import (
 	"crypto/subtle"
 	"encoding/json"
 	"io"
+	"net"
 	"net/http"
 	"slices"
 	"strings"
@@ -28,14 +29,14 @@ var (
 
 // gate checks Host against DNS rebinding, Origin against web pages, and then the token.
 func (s *Server) gate(next http.Handler) http.Handler {
-	hosts := []string{"127.0.0.1:" + s.Port, "localhost:" + s.Port}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.ContentLength != 0 {
 			// Set here, since the server also waits for the body of a request that is refused.
 			http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout))
 		}
-		if !slices.Contains(hosts, strings.ToLower(r.Host)) {
-			fail(w, protocol.Errorf(protocol.ErrForbidden, "Host must be %s", strings.Join(hosts, " or ")))
+		// Any port, since a forwarded one can have another number.
+		if host, _, _ := net.SplitHostPort(strings.ToLower(r.Host)); host != "127.0.0.1" && host != "localhost" {
+			fail(w, protocol.Errorf(protocol.ErrForbidden, "Host must be 127.0.0.1 or localhost, with a port"))
 			return
 		}
 		if origins := r.Header.Values("Origin"); len(origins) > 0 {

@@ -20,14 +20,14 @@ import (
 
 // Server holds what the routes work on.
 type Server struct {
-	Token, Port string
-	Dispatcher  *dispatch.Dispatcher
-	Hub         *link.Hub
-	Bindings    *sessions.Bindings
-	Attendance  *sessions.Attendance
-	Person      *pairing.Record
-	Browsers    *managed.Browsers
-	CDP         *cdp.Service
+	Token      string
+	Dispatcher *dispatch.Dispatcher
+	Hub        *link.Hub
+	Bindings   *sessions.Bindings
+	Attendance *sessions.Attendance
+	Person     *pairing.Record
+	Browsers   *managed.Browsers
+	CDP        *cdp.Service
 	// Shutdown returns once another daemon could start.
 	Shutdown func()
 
@@ -41,6 +41,8 @@ func (s *Server) Handler() http.Handler {
 	mux.Handle("POST /pair", route(s.pair))
 	mux.HandleFunc("GET /extension", s.extension)
 	mux.HandleFunc("POST /command", s.command)
+	mux.Handle("POST /files", route(s.receiveFile))
+	mux.HandleFunc("GET /files/{id}", s.handOverFile)
 	mux.Handle("GET /status", route(s.status))
 	mux.Handle("GET /diagnosis", route(s.diagnosis))
 	mux.Handle("GET /sessions", route(s.listSessions))

@@ -25,6 +25,7 @@ type Dispatcher struct {
 	Hub      *link.Hub
 	Bindings *sessions.Bindings
 	Files    *files.Store
+	Parcels  *files.Parcels
 	Person   *pairing.Record
 	// A command waits for its browser until Grace after the daemon Started or the connection dropped.
 	Started time.Time
@@ -47,6 +48,8 @@ type job struct {
 	turn               *sessions.Turn
 	// orphaned marks a close_session that no client asked for.
 	orphaned bool
+	// parcels are the files that a remote client has to fetch.
+	parcels []protocol.Parcel
 }
 
 // NewID returns an id for a command.
@@ -58,11 +61,12 @@ func (d *Dispatcher) Run(ctx context.Context, request protocol.Request, sender p
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the deadline of %d ms passed", timeout.Milliseconds()))
 	defer cancel()
 	j := &job{Dispatcher: d, id: NewID(), request: request, sender: sender}
+	defer j.dropUploads()
 	result, err := j.run(ctx)
 	if err != nil {
-		return protocol.Response{ID: j.id, Browser: string(j.browser), Error: protocol.AsError(err)}
+		return protocol.Response{ID: j.id, Browser: string(j.browser), Error: protocol.AsError(err), Files: j.parcels}
 	}
-	return protocol.Response{ID: j.id, Browser: string(j.browser), Result: result}
+	return protocol.Response{ID: j.id, Browser: string(j.browser), Result: result, Files: j.parcels}
 }
 
 func (j *job) run(ctx context.Context) (result json.RawMessage, err error) {
@@ -185,6 +189,7 @@ func (j *job) perform(ctx context.Context, conn *link.Conn, id string, call prot
 	var trace protocol.Trace
 	result, err := j.transfer(ctx, conn, call, link.Command{CommandMessage: protocol.CommandMessage{ID: id}, Trace: &trace})
 	if err == nil {
+		result = j.offerDownload(call, result)
 		j.History.Add(j.request.Session, history.Done{Call: call, TimeoutMs: j.request.TimeoutMs, Trace: trace, Result: result})
 	}
 	return result, err

@@ -17,6 +17,9 @@ import (
 // checkPaths refuses beforehand what it can. The files of an upload
 // need not exist yet, since an earlier command may make them.
 func (j *job) checkPaths(call protocol.Call) error {
+	if j.request.Remote != nil {
+		return nil
+	}
 	if path := call.Args.String("path"); path != "" {
 		return j.Files.CheckNew(path)
 	}
@@ -39,7 +42,11 @@ var textFormats = map[string]string{".csv": "csv", ".md": "markdown"}
 func (j *job) transfer(ctx context.Context, conn *link.Conn, call protocol.Call, command link.Command) (json.RawMessage, error) {
 	switch call.Action.Name {
 	case "upload":
-		uploads, release, err := j.Files.ReadUploads(call.Args.Strings("files"))
+		paths, err := j.uploadPaths(call.Args.Strings("files"))
+		if err != nil {
+			return nil, err
+		}
+		uploads, release, err := j.Files.ReadUploads(paths)
 		if err != nil {
 			return nil, err
 		}
@@ -110,10 +117,7 @@ func settleFormat(args protocol.Args) string {
 }
 
 func (j *job) save(ctx context.Context, conn *link.Conn, call protocol.Call, command link.Command, extension string) (json.RawMessage, error) {
-	path := call.Args.String("path")
-	if path == "" {
-		path = j.Files.NewPath(extension)
-	}
+	path, parcel := j.destination(call.Args.String("path"), extension)
 	artifact, err := j.Files.Create(path)
 	if err != nil {
 		return nil, err
@@ -127,6 +131,9 @@ func (j *job) save(ctx context.Context, conn *link.Conn, call protocol.Call, com
 	saved, err := artifact.Keep()
 	if err != nil {
 		return nil, err
+	}
+	if parcel.ID != "" {
+		saved.Path, j.parcels = parcel.Path, append(j.parcels, parcel)
 	}
 	added, err := protocol.Marshal(saved)
 	if err != nil {

@@ -34,7 +34,7 @@ func (s *Store) CheckNew(path string) error {
 		return err
 	}
 	if _, err := os.Lstat(resolved); err == nil {
-		return exists(path)
+		return protocol.FileExists(path)
 	}
 	return nil
 }
@@ -50,16 +50,12 @@ func (s *Store) Create(path string) (*Artifact, error) {
 	}
 	file, err := os.OpenFile(resolved, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if errors.Is(err, fs.ErrExist) {
-		return nil, exists(path)
+		return nil, protocol.FileExists(path)
 	}
 	if err != nil {
 		return nil, unusable(path, err)
 	}
 	return &Artifact{path: filepath.Clean(path), file: file}, nil
-}
-
-func exists(path string) error {
-	return protocol.Errorf(protocol.ErrFileExists, "%q already exists", path).WithHint("give another path, or none")
 }
 
 func unsaved(err error) error {

@@ -37,15 +37,13 @@ func (s *Store) Resolve(path string) (string, error) {
 	if err != nil {
 		return "", unusable(s.home.Artifacts(), err)
 	}
-	secrets, err := os.Stat(string(s.home))
-	if err != nil {
-		return "", err
-	}
-	open, _ := os.Stat(artifacts) // It may not exist yet.
+	// Neither need exist.
+	secrets, _ := os.Stat(string(s.home))
+	open, _ := os.Stat(artifacts)
 	for dir := resolved; ; dir = filepath.Dir(dir) {
 		// By identity, since a file system may ignore letter case.
 		info, _ := os.Stat(dir)
-		if os.SameFile(info, secrets) {
+		if _, err := os.Lstat(filepath.Join(dir, home.PrivateMark)); err == nil || os.SameFile(info, secrets) {
 			return "", protocol.Errorf(protocol.ErrPathRefused, "%q is inside omw's configuration directory", path).
 				WithHint("use a path outside it, or inside %s", s.home.Artifacts())
 		}

@@ -12,11 +12,8 @@ import (
 	"github.com/omw-dev/omw/protocol"
 )
 
-// Limits on the bytes that the daemon carries to browsers.
-const (
-	MaxUploadBytes   = 16 << 20
-	MaxInFlightBytes = 64 << 20
-)
+// MaxInFlightBytes limits the bytes that the daemon carries to browsers at once.
+const MaxInFlightBytes = 64 << 20
 
 // ReadUploads reads the files of one command. Call release when the command has ended.
 func (s *Store) ReadUploads(paths []string) (uploads []protocol.UploadFile, release func(), err error) {
@@ -25,8 +22,8 @@ func (s *Store) ReadUploads(paths []string) (uploads []protocol.UploadFile, rele
 		if sources[i], sizes[i], err = s.measure(path); err != nil {
 			return nil, nil, err
 		}
-		if total += sizes[i]; total > MaxUploadBytes {
-			return nil, nil, protocol.Errorf(protocol.ErrRequestTooLarge, "the files are larger than %d MiB in all", MaxUploadBytes>>20)
+		if total += sizes[i]; total > protocol.MaxUploadBytes {
+			return nil, nil, protocol.UploadTooLarge()
 		}
 	}
 	if !s.reserve(total) {

@@ -12,11 +12,11 @@ import (
 
 func TestBytesInFlightAreLimited(t *testing.T) {
 	store, path := NewStore(home.Dir(t.TempDir())), filepath.Join(t.TempDir(), "largest")
-	if err := os.WriteFile(path, make([]byte, MaxUploadBytes), 0o600); err != nil {
+	if err := os.WriteFile(path, make([]byte, protocol.MaxUploadBytes), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	var release func()
-	for range MaxInFlightBytes / MaxUploadBytes {
+	for range MaxInFlightBytes / protocol.MaxUploadBytes {
 		var err error
 		if _, release, err = store.ReadUploads([]string{path}); err != nil {
 			t.Fatal(err)

@@ -7,7 +7,6 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"time"
 
@@ -28,7 +27,6 @@ func (b *Browser) startFirefox(ctx context.Context) error {
 	}
 	width, height := strconv.Itoa(windowWidth), strconv.Itoa(windowHeight)
 	args := []string{"--no-remote", "--profile", options.profileDir(), "--remote-debugging-port", "0", "--width", width, "--height", height}
-	args = append(args, firefoxFlags(runtime.GOOS)...)
 	if options.Headless {
 		args = append(args, "--headless")
 	}

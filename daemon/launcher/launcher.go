@@ -106,6 +106,10 @@ func prepare(options Options) error {
 			return err
 		}
 	}
+	// A snap's folder lies outside the configuration directory, and holds the token too.
+	if err := os.WriteFile(filepath.Join(options.Dir, home.PrivateMark), nil, 0o600); err != nil {
+		return err
+	}
 	if options.Family == protocol.Chrome && !holds(options.extensionDir(), options.Extension) {
 		if err := forgetWorkers(options.profileDir()); err != nil {
 			return err
@@ -139,8 +143,8 @@ func holds(dir string, files fs.FS) bool {
 }
 
 func (b *Browser) command(args []string, env ...string) *exec.Cmd {
-	cmd := exec.Command(b.Executable, slices.Concat(args, b.options.Args, []string{"about:blank"})...)
-	cmd.Env = slices.Concat(os.Environ(), []string{NoHostVariable + "=1"}, env, b.options.Env)
+	cmd := exec.Command(b.Executable, slices.Concat(args, systemFlags(runtime.GOOS, b.options.Family), b.options.Args, []string{"about:blank"})...)
+	cmd.Env = slices.Concat(os.Environ(), []string{NoHostVariable + "=1"}, systemVariables(runtime.GOOS, b.options.Family, b.options.Dir), env, b.options.Env)
 	cmd.SysProcAttr = childAttributes()
 	return cmd
 }

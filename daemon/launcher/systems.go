@@ -58,10 +58,23 @@ func windowsPrograms(family protocol.Family, getenv func(string) string) (candid
 	return candidates
 }
 
-// firefoxFlags are what Firefox needs on one system alone.
-func firefoxFlags(system string) []string {
-	if system == "windows" {
+// systemFlags are what a browser needs on one system alone.
+func systemFlags(system string, family protocol.Family) []string {
+	switch {
+	case system != "windows":
+		return nil
+	case family == protocol.Firefox:
 		return []string{"--wait-for-browser"} // firefox.exe would start the browser and exit.
 	}
-	return nil
+	// Chrome from an elevated terminal, and Edge under a compatibility layer, would start again without the pipe.
+	return []string{"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"}
+}
+
+// systemVariables keep Firefox out of its usual data folders on macOS. It reads them even with --profile,
+// and macOS denies them to a program that a shell started.
+func systemVariables(system string, family protocol.Family, dir string) []string {
+	if system != "darwin" || family != protocol.Firefox {
+		return nil
+	}
+	return []string{"MOZ_APP_DATA=" + path.Join(dir, "data"), "MOZ_LOCAL_APP_DATA=" + path.Join(dir, "cache")}
 }

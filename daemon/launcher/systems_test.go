@@ -38,3 +38,21 @@ func TestEachSystemsBrowsersAreLookedForInOrder(t *testing.T) {
 		t.Errorf("with no variables set, got %q", all)
 	}
 }
+
+func TestEachSystemGetsWhatKeepsItsBrowserRunning(t *testing.T) {
+	for _, c := range []struct {
+		system string
+		family protocol.Family
+		want   []string
+	}{
+		{"windows", protocol.Chrome, []string{"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"}},
+		{"windows", protocol.Firefox, []string{"--wait-for-browser"}},
+		{"darwin", protocol.Firefox, []string{"MOZ_APP_DATA=/own/data", "MOZ_LOCAL_APP_DATA=/own/cache"}},
+		{"darwin", protocol.Chrome, nil},
+		{"linux", protocol.Firefox, nil},
+	} {
+		if got := append(systemFlags(c.system, c.family), systemVariables(c.system, c.family, "/own")...); !slices.Equal(got, c.want) {
+			t.Errorf("%s on %s gets %q", c.family, c.system, got)
+		}
+	}
+}

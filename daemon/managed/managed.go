@@ -26,6 +26,7 @@ const startTimeout = 90 * time.Second
 type Browsers struct {
 	home      home.Dir
 	token     string
+	port      int
 	hub       *link.Hub
 	extension func(browser string) (fs.FS, error)
 
@@ -46,8 +47,8 @@ type instance struct {
 }
 
 // New returns an empty set of browsers.
-func New(dir home.Dir, token string, hub *link.Hub, extension func(browser string) (fs.FS, error)) *Browsers {
-	return &Browsers{home: dir, token: token, hub: hub, extension: extension, running: map[protocol.BrowserName]*instance{}}
+func New(dir home.Dir, token string, port int, hub *link.Hub, extension func(browser string) (fs.FS, error)) *Browsers {
+	return &Browsers{home: dir, token: token, port: port, hub: hub, extension: extension, running: map[protocol.BrowserName]*instance{}}
 }
 
 // Start returns once the browser has connected or, if unpaired, has loaded the extension.
@@ -153,11 +154,12 @@ func (b *Browsers) options(in *instance) (launcher.Options, error) {
 	if err != nil {
 		return launcher.Options{}, err
 	}
-	options := launcher.Options{
-		Family: family, Executable: request.Executable, Headless: request.Headless, Extension: extension,
-		Dir:       b.home.Path("browsers", string(family)+"-"+in.name.Profile()),
-		Downloads: b.home.Path("artifacts", "downloads"),
+	executable, err := launcher.Find(family, request.Executable)
+	if err != nil {
+		return launcher.Options{}, err
 	}
+	options := launcher.Options{Family: family, Executable: executable, Headless: request.Headless, Extension: extension}
+	options.Dir, options.Downloads = Folders(b.home, in.name, executable)
 	for _, name := range launcher.DisplayVariables {
 		if value := request.Env[name]; value != "" {
 			options.Env = append(options.Env, name+"="+value)
@@ -175,9 +177,15 @@ func (b *Browsers) options(in *instance) (launcher.Options, error) {
 			return launcher.Options{}, err
 		}
 	}
-	settings.Token, settings.Profile, settings.Headless = b.token, in.name.Profile(), request.Headless
+	settings.Token, settings.Port, settings.Profile, settings.Headless = b.token, b.port, in.name.Profile(), request.Headless
 	options.Settings = &settings
 	return options, nil
+}
+
+// Folders are where a managed browser keeps its profile and its log, and where it saves downloads.
+func Folders(dir home.Dir, name protocol.BrowserName, executable string) (own, downloads string) {
+	within := launcher.Reachable(dir, executable)
+	return within.Path("browsers", string(name.Family())+"-"+name.Profile()), within.Path("artifacts", "downloads")
 }
 
 func (b *Browsers) describe(in *instance) protocol.ManagedBrowser {

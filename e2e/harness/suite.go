@@ -100,7 +100,7 @@ func setUp() (stop func(), err error) {
 	os.Setenv("HOME", root)
 	os.Setenv("OMW_HOME", string(Home))
 	os.Setenv("OMW_ORPHAN_SECONDS", "2")
-	for _, name := range []string{"DISPLAY", "WAYLAND_DISPLAY", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "OMW_SESSION"} {
+	for _, name := range []string{"DISPLAY", "WAYLAND_DISPLAY", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "OMW_SESSION", "OMW_PORT", "OMW_TOKEN"} {
 		os.Unsetenv(name)
 	}
 	if Headed {

@@ -4,10 +4,12 @@ package release
 
 import (
 	"archive/zip"
+	"bufio"
 	"errors"
 	"io"
 	"os"
 	"regexp"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -44,6 +46,30 @@ func TestTheUnpackedArchiveDrivesBothBrowsers(t *testing.T) {
 			u.addItem(omw, family+":managed")
 		})
 	}
+}
+
+func TestTheNpmPackagesInstallOfflineAndWork(t *testing.T) {
+	u := newUser(t)
+	command, binary := stem+"npm.tgz", stem+"npm-linux-"+runtime.GOARCH+".tgz"
+	for _, name := range []string{command, binary} {
+		if manifest := u.run("tar", "-xOf", download+"/"+name, "package/package.json"); strings.Contains(manifest, "scripts") {
+			t.Errorf("%s has a script: %s", name, manifest)
+		}
+	}
+	u.run("npm", "install", "--global", "--offline", "--prefix", u.file("npm"), "./"+download+"/"+command, "./"+download+"/"+binary)
+	omw := u.file("npm/bin/omw")
+	t.Cleanup(func() { u.command(omw, "stop").Run() })
+	u.addItem(omw, "chrome")
+	server := u.command(omw, "mcp")
+	input, err := server.StdinPipe()
+	harness.Must(t, err)
+	output, err := server.StdoutPipe()
+	harness.Must(t, errors.Join(err, server.Start()))
+	io.WriteString(input, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}`+"\n")
+	reply, _ := bufio.NewReader(output).ReadString('\n')
+	contains(t, reply, `"name":"omw"`)
+	harness.Must(t, errors.Join(input.Close(), server.Wait()))
+	u.refused("unknown command", "-c", `"$0" clik`, omw)
 }
 
 // The first two accept an unsigned add-on from the profile. The rest turn off first-run pages and background traffic.
@@ -84,12 +110,17 @@ func (u user) startFirefox(omw, profile, addOn, name string) {
 	})
 }
 
-func TestTheXpiPairsItselfAndAsks(t *testing.T) {
+func TestTheXpiFromSetupPairsItselfAndAsks(t *testing.T) {
 	u := newUser(t)
 	omw := u.unpack()
-	u.run(omw, "setup")
+	// The browser's environment has no port, so the extension learns it from the native host.
+	u.run("env", "OMW_PORT=18001", omw, "setup")
+	u.write("moved", "#!/bin/sh\nOMW_PORT=18001 exec '"+omw+"' \"$@\"")
+	u.run("chmod", "+x", "moved")
+	omw = u.file("moved")
+	t.Cleanup(func() { u.command(omw, "stop").Run() })
 	// `omw status` starts nothing, so only the native host can have started the daemon.
-	u.startFirefox(omw, "profile", u.read(download+"/"+xpi), "firefox")
+	u.startFirefox(omw, "profile", u.read(".config/oh-my-webbridge/extensions/firefox.xpi"), "firefox")
 	site := harness.NewSite(t)
 	refusal, _ := u.command(omw, "open", site.Origin, "--timeout-ms", "3000").CombinedOutput()
 	contains(t, string(refusal), "approval_pending")
@@ -113,4 +144,6 @@ func TestTheXpiWorksWithNoRemoteDebugging(t *testing.T) {
 	harness.Must(t, errors.Join(err, packed.Close()))
 	u.startFirefox(omw, "profile", addOn.String(), "firefox")
 	u.addItem(omw, "firefox")
+	refusal, _ := u.command(omw, "eval", "1", "--session", "firefox").CombinedOutput()
+	contains(t, string(refusal), "unsupported", "Mozilla signs no add-on")
 }

@@ -2,6 +2,7 @@ package release
 
 import (
 	"archive/zip"
+	"bytes"
 	"debug/elf"
 	"encoding/json"
 	"io/fs"
@@ -44,7 +45,7 @@ func TestTheBinaryIsStaticStrippedAndCredited(t *testing.T) {
 	}
 }
 
-func TestOnlyTheUnpackedChromeExtensionHasAKey(t *testing.T) {
+func TestTheStoresGetNothingThatTheyRefuse(t *testing.T) {
 	u := newUser(t)
 	for name, wantsKey := range map[string]bool{
 		stem + "chrome-mv3.tar.zst": true, stem + "chrome-mv3.zip": false, stem + "firefox-mv3.tar.zst": false, xpi: false,
@@ -63,6 +64,9 @@ func TestOnlyTheUnpackedChromeExtensionHasAKey(t *testing.T) {
 			data, err := fs.ReadFile(files, member)
 			harness.Must(t, err)
 			return data
+		}
+		if asks := bytes.Contains(read("manifest.json"), []byte("userScripts")); asks != (name == stem+"firefox-mv3.tar.zst") {
+			t.Errorf("%s: asks for userScripts is %v", name, asks)
 		}
 		var manifest struct{ Version, Key string }
 		harness.Must(t, json.Unmarshal(read("manifest.json"), &manifest))

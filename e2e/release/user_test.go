@@ -37,7 +37,7 @@ func newUser(t *testing.T) user {
 	harness.Must(t, err)
 	t.Cleanup(func() { os.RemoveAll(home) })
 	u := user{t, home, os.Getenv("PATH")}
-	for _, browser := range []string{"chrome", "firefox"} {
+	for _, browser := range []string{"chrome", "firefox", "node"} {
 		u.path = filepath.Dir(hostProgram(t, browser)) + ":" + u.path
 	}
 	built := filepath.Join(runfiles, os.Getenv("TEST_WORKSPACE"), "release")

@@ -20,7 +20,7 @@ import { driver } from "./tab/driver.ts";
 import { reviewClients } from "./tab/raw-cdp.ts";
 import { type Question, Session } from "./tab/session.ts";
 
-export type Choices = Omit<Settings, "token" | "stopped" | "hasWorked" | "connectedAs" | "headless">;
+export type Choices = Omit<Settings, "token" | "stopped" | "hasWorked" | "connectedAs" | "headless" | "hostPort">;
 
 export type PanelRequest =
   | { pair: string }
@@ -61,6 +61,7 @@ export interface PanelView {
   settings: Omit<Settings, "token">;
   offersRawCDP: boolean;
   scriptsGranted: boolean;
+  offersScripts: boolean;
   sessions: SessionView[];
   /** Answers a page's own request: the name of a message that says why it failed and its detail, or null. */
   problem?: [string, string] | null;
@@ -118,6 +119,7 @@ export class Panel {
       settings: shown,
       offersRawCDP: driver.offersRawCDP,
       scriptsGranted: driver.grantsScripts(),
+      offersScripts: driver.lacksScripts === undefined,
       sessions,
     };
   }
@@ -163,6 +165,8 @@ export class Panel {
 
   private async change(change: Partial<Choices>): Promise<void> {
     if (change.profile && !/^[\p{L}\p{N}_.-]{1,32}$/u.test(change.profile)) throw new Problem("problem_profile");
+    const { port = 0 } = change;
+    if (!Number.isInteger(port) || port < 0 || port > 65535) throw new Problem("problem_port");
     const allowedSites = change.allowedSites?.map((entry) => {
       try {
         return spellSite(parseSite(entry));
@@ -176,7 +180,7 @@ export class Panel {
     applyAccess(allowedSites !== undefined || change.allSites === false);
     if (change.defaultPreset) await Promise.all(heldTabs().map((tab) => tab.filter.configure()));
     await rulesInForce();
-    if ("paused" in change) this.link.reconnect();
+    if ("paused" in change || "port" in change) this.link.reconnect();
     else if ("profile" in change) void this.link.reconnectWhenIdle();
   }
 }

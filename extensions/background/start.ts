@@ -18,6 +18,8 @@ import { isManaged, loadSettings } from "./storage/settings.ts";
 import { type Driver, useDriver } from "./tab/driver.ts";
 import { listenToTabs } from "./tab-events.ts";
 
+const LONGEST_PAUSE_MS = 100;
+
 export function startBackground(driver: Driver): void {
   useDriver(driver);
   addEventListener("error", ({ error }) => logFault(error));
@@ -47,6 +49,11 @@ export function startBackground(driver: Driver): void {
       .then(connect),
   );
   chrome.alarms.onAlarm.addListener(connect);
+  // The engine borrows this clock where a hidden tab's own is throttled.
+  chrome.runtime.onMessage.addListener(({ pause }: { pause: number }, _, respond) => {
+    setTimeout(respond, Math.min(pause, LONGEST_PAUSE_MS));
+    return true;
+  });
   void chrome.alarms.create("reconnect", { periodInMinutes: 0.5 });
   chrome.runtime.onInstalled.addListener(async ({ reason }) => {
     await ready();

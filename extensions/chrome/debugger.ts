@@ -147,6 +147,11 @@ export class Debugger implements Receiver {
     return this.attaching;
   }
 
+  /** Gives up an attachment that Chrome has ended, and has not told of yet. */
+  forget(attachment: Promise<void>): void {
+    if (this.attaching === attachment) this.lost(false);
+  }
+
   private async connect(): Promise<void> {
     await this.returning;
     if (this.refusal) throw this.refusal;
@@ -209,6 +214,17 @@ export class Debugger implements Receiver {
   }
 }
 
+/** Chrome keeps the debugger out of a tab for as long as another extension has a frame in it. */
+export class ShutOut extends Failure {
+  constructor() {
+    super(
+      "debugger_unavailable",
+      "another extension has a frame in this page, and Chrome then allows no scripts, pictures or answers to dialogs",
+      "reads and input still work; a password manager's menu closes when its field loses the focus, or hand off",
+    );
+  }
+}
+
 function lent(): Failure {
   return new Failure("tab_busy", "a CDP client holds the tab", "disconnect that client");
 }
@@ -216,14 +232,7 @@ function lent(): Failure {
 function explain(reason: string, otherwise: "browser_error" | "debugger_unavailable" = "browser_error"): Failure {
   if (/navigated or closed|context was destroyed|find (default execution )?context|Promise was collected/i.test(reason))
     return new DocumentGone();
-  if (/chrome-extension:\/\//.test(reason)) {
-    const cause = "another extension has a frame in this page, and Chrome then allows no input, scripts or pictures";
-    return new Failure(
-      "debugger_unavailable",
-      cause,
-      "ask the person to close that extension's popup, or turn it off for this site",
-    );
-  }
+  if (/chrome-extension:\/\//.test(reason)) return new ShutOut();
   if (/cannot (access|be scripted)/i.test(reason))
     return new Failure("restricted_tab", `Chrome protects this page: ${reason}`, "navigate to a web page");
   if (/not attached|detached/i.test(reason))

@@ -1,20 +1,68 @@
 // Chrome's additions to the page engine.
+import type { ActionWatch } from "../page/action-watch.ts";
+import { focusedElement } from "../page/dom/tree.ts";
 import type { Extras } from "../page/serve.ts";
-
-/**
- * A global of the engine's world, different in each document. Both the engine's port and the debugger can read it,
- * and nothing else ties an extension's frame ids to the debugger's.
- */
-export const DOCUMENT_KEY = "omwDocumentKey";
+import { assumeFocusHeard, followFocus, moveFocus } from "../page/synthetic/focus.ts";
+import { Keyboard } from "../page/synthetic/keyboard.ts";
+import { Mouse } from "../page/synthetic/mouse.ts";
+import type { Point } from "../shared/geometry.ts";
+import type { KeyStep, MouseStep } from "../shared/input-steps.ts";
 
 export class ChromeExtras implements Extras {
+  private readonly closing = new AbortController();
+  private devices: { mouse: Mouse; keyboard: Keyboard } | undefined;
+
+  constructor(
+    private readonly key: string,
+    private readonly watch: ActionWatch,
+  ) {}
+
   documentKey(): string {
-    return Reflect.get(globalThis, DOCUMENT_KEY);
+    return this.key;
   }
 
   hasPainted(): boolean {
     return performance.getEntriesByName("first-contentful-paint").length > 0;
   }
 
-  close(): void {}
+  /** A tab is hidden only while the debugger is shut out of it, and then moves its focus in silence. */
+  focus(element: HTMLElement | undefined): void {
+    if (document.hidden && this.synthetic()) moveFocus(element);
+    else if (element) element.focus({ preventScroll: true });
+    else (focusedElement() as HTMLElement | null)?.blur();
+  }
+
+  mouse(point: Point, step: MouseStep): void {
+    const { mouse } = this.synthetic();
+    if (step.type === "down" && !this.watch.mayPress(point)) return;
+    if (step.type === "up") mouse.adoptPress(point);
+    mouse.perform(point, step);
+  }
+
+  cancelDrag(): void {
+    this.devices?.mouse.cancelDrag();
+  }
+
+  press(step: KeyStep): void {
+    this.synthetic().keyboard.perform(step);
+  }
+
+  insertText(text: string): void {
+    this.synthetic();
+    document.execCommand("insertText", false, text);
+  }
+
+  close(): void {
+    this.closing.abort();
+  }
+
+  private synthetic(): { mouse: Mouse; keyboard: Keyboard } {
+    if (this.devices) return this.devices;
+    const { signal } = this.closing;
+    assumeFocusHeard();
+    followFocus(signal);
+    const mouse = new Mouse(signal, (click, target) => this.watch.clicked(click, target));
+    this.devices = { mouse, keyboard: new Keyboard() };
+    return this.devices;
+  }
 }

@@ -5,7 +5,8 @@ import type { Outcome } from "../background/tab/script.ts";
 import { Failure, ignoreUnreachable } from "../shared/failure.ts";
 import { isWebUrl } from "../shared/urls.ts";
 import type { Debugger, SessionId } from "./debugger.ts";
-import { type ChromeExtras, DOCUMENT_KEY } from "./extras.ts";
+import { DOCUMENT_KEY } from "./document-key.ts";
+import type { ChromeExtras } from "./extras.ts";
 
 interface Context {
   /** What callers see as `contextId`. Chrome's own ids repeat between processes. */

@@ -23,9 +23,6 @@ export interface HookStatus {
 /** Of a popup that a form opens, the page cannot tell whether it was blocked. */
 export type HookReport = { dialog: Dialog } | { popup: { url: string; isBlocked?: boolean } };
 
-/** Dispatched on the element that the page gave the pointer to, with whether it still has it. */
-export const CAPTURE = "omw:capture";
-
 export const commands = new Channel<HookCommand>("omw:command");
 export const reports = new Channel<HookReport>("omw:report");
 export const hookStatus = new Question<HookStatus>("omw:status");

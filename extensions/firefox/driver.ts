@@ -4,7 +4,7 @@ import { DocumentGone, type Frame, type Remote } from "../background/tab/engine-
 import type { Outcome } from "../background/tab/script.ts";
 import type { Tab } from "../background/tab/tab.ts";
 import { Failure, hasCode, ignoreUnreachable, messageOf } from "../shared/failure.ts";
-import { atMost, sleep } from "../shared/time.ts";
+import { atMost } from "../shared/time.ts";
 import { browser } from "./browser.ts";
 import type { HookReport } from "./channel.ts";
 import type { FirefoxPage } from "./content/page.ts";
@@ -21,15 +21,13 @@ import { Wakefulness } from "./wakefulness.ts";
 const DIALOG_PROBE_MS = 300;
 /** A popup that has not shown by then was blocked. */
 const POPUP_MS = 700;
-const LONGEST_PAUSE_MS = 100;
 
 const UNREAD_RULES =
   "in Firefox, a menu that only another site's style sheet opens on hover stays closed; click it, or navigate to the link that get html shows";
 
+const NO_SCRIPTS = "Mozilla signs no add-on like omw that runs scripts, so this signed one cannot";
+
 export function firefoxDriver(): Driver {
-  browser.runtime.onMessage.addListener((message: unknown) =>
-    sleep(Math.min((message as { pause: number }).pause, LONGEST_PAUSE_MS)),
-  );
   // A document's console entries wait in the page until the engine is there to pass them on.
   browser.webNavigation.onDOMContentLoaded.addListener(({ tabId, frameId }) => {
     const tab = heldTab(tabId);
@@ -48,6 +46,7 @@ export function firefoxDriver(): Driver {
     version: async () => (await browser.runtime.getBrowserInfo()).version,
     // The namespace exists exactly while its permission is granted.
     grantsScripts: () => browser.userScripts !== undefined,
+    lacksScripts: browser.runtime.getManifest().optional_permissions?.includes("userScripts") ? undefined : NO_SCRIPTS,
     // An engine that is already in a page would go on working without the permission.
     grantsPages: () => hasAllWebsites,
     offersRawCDP: false,
@@ -90,6 +89,7 @@ function drive(tab: Tab): TabDriver {
     filtering,
     input: {
       trusted: false,
+      ready: async () => wakefulness.wake(),
       mouse: ({ frame, local }, steps) => unlessBlocked(frame, pageOf(frame).mouse(local, steps)),
       hoverLimit: async (frame) => ((await pageOf(frame).hasUnreadRules()) ? UNREAD_RULES : undefined),
       cancelDrag: (frame) => pageOf(frame).cancelDrag(),

@@ -118,6 +118,8 @@ export class Picker implements Extras {
     if (pointed.kind === "over") return;
     this.heard.resolve(pointed);
     this.host?.remove();
+    // It went with the frame's document, and Firefox throws at any use of it.
+    this.outline = undefined;
   }
 
   next(): Promise<Pointed> {

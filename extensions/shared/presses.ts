@@ -7,3 +7,6 @@ export const MOST_TYPES = 20;
 
 /** Dispatched on an element, to tell of a listener that was added before the hook was there. */
 export const EARLIER_LISTENER = "omw:earlier-listener";
+
+/** Dispatched on the element that the page gave the pointer to, with whether it still has it. */
+export const CAPTURE = "omw:capture";

@@ -46,7 +46,7 @@ export function showStatus({ link, mismatch }: PanelView): void {
   );
 }
 
-type Switch = { [Name in keyof Choices]: Choices[Name] extends boolean ? Name : never }[keyof Choices];
+type Switch = { [Name in keyof Choices]: Choices[Name] extends boolean ? Name : never }[keyof Choices] & string;
 
 export function bindSwitch(id: string, name: Switch, ask: Ask): void {
   byId(id).addEventListener("change", () => ask({ change: { [name]: byId(id).checked } }));
@@ -63,8 +63,10 @@ export async function allowScripts(wanted: boolean, ask: Ask): Promise<void> {
   if (granted) ask({ change: { allowScripts: await granted } });
 }
 
-export function scriptsAreOn({ settings, scriptsGranted }: PanelView): boolean {
-  return settings.allowScripts && scriptsGranted;
+export function showScripts({ settings, scriptsGranted, offersScripts }: PanelView): void {
+  byId("allow-scripts").checked = settings.allowScripts && scriptsGranted;
+  byId("allow-scripts").disabled = !offersScripts;
+  byId("allow-scripts").title = offersScripts ? "" : text("no_scripts");
 }
 
 export function make<Tag extends keyof HTMLElementTagNameMap>(

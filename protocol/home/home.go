@@ -2,7 +2,6 @@
 package home
 
 import (
-	"bytes"
 	"crypto/rand"
 	"encoding/hex"
 	"encoding/json"
@@ -16,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/omw-dev/omw/protocol"
+	"github.com/omw-dev/omw/protocol/saved"
 )
 
 // Dir is the absolute path of a configuration directory.
@@ -45,6 +45,9 @@ func (d Dir) ConfigFile() string { return d.Path("config.json") }
 // Artifacts is the only part of the directory that actions may read or write.
 func (d Dir) Artifacts() string { return d.Path("artifacts") }
 
+// PrivateMark is a file that makes a folder elsewhere as closed to actions as the directory is.
+const PrivateMark = ".omw-private"
+
 // Config is config.json. The file is written once and never again, so fields unknown here survive.
 type Config struct {
 	Token   string `json:"token"`
@@ -65,9 +68,15 @@ func (d Dir) Make() error {
 	return keepPrivate(string(d), true)
 }
 
-// Load reads config.json, creating it and the directory on first use.
+// Load reads config.json, creating it and the directory on first use. OMW_TOKEN takes the place of its token.
 func (d Dir) Load() (Config, error) {
 	config, err := d.read()
+	if token := GivenToken(); token != "" && (err == nil || errors.Is(err, fs.ErrNotExist)) {
+		if config.Token = strings.ToLower(token); !isToken(token) {
+			return Config{}, errors.New("OMW_TOKEN must be the 64 hex characters that omw connection prints")
+		}
+		return config, nil
+	}
 	if !errors.Is(err, fs.ErrNotExist) {
 		return config, err
 	}
@@ -95,10 +104,15 @@ func (d Dir) read() (Config, error) {
 		return Config{}, err
 	}
 	config.Token, config.Address = strings.TrimSpace(config.Token), strings.TrimSpace(config.Address)
-	if secret, err := hex.DecodeString(config.Token); err != nil || len(secret) != tokenBytes {
+	if !isToken(config.Token) {
 		return Config{}, Damaged(d.ConfigFile(), errors.New("token must be 64 hex characters"))
 	}
 	return config, nil
+}
+
+func isToken(text string) bool {
+	secret, err := hex.DecodeString(text)
+	return err == nil && len(secret) == tokenBytes
 }
 
 // Damaged reports a stored file that cannot be used.
@@ -106,7 +120,7 @@ func Damaged(path string, cause error) error {
 	return fmt.Errorf("%s is damaged: %v; repair it, or move it away to start afresh", path, cause)
 }
 
-// ReadJSON decodes a stored file, which an editor may have given a byte order mark.
+// ReadJSON decodes a stored file, which a person may have edited.
 func ReadJSON(path string, value any) error {
 	var data []byte
 	err := whenFree(func() (err error) {
@@ -116,7 +130,10 @@ func ReadJSON(path string, value any) error {
 	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), value); err != nil {
+	if data, err = saved.JSON(data); err == nil {
+		err = json.Unmarshal(data, value)
+	}
+	if err != nil {
 		return Damaged(path, err)
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/omw-dev/omw/protocol"
+	"github.com/omw-dev/omw/protocol/saved"
 )
 
 // The format, and its limits.
@@ -73,9 +74,12 @@ func Parse(file []byte) (Recording, error) {
 	if len(file) > MaxBytes {
 		return Recording{}, fmt.Errorf("it is larger than %d MiB", MaxBytes>>20)
 	}
-	file = bytes.TrimPrefix(file, []byte("\uFEFF"))
+	file, err := saved.JSON(file)
+	if err != nil {
+		return Recording{}, err
+	}
 	var head struct{ Version json.RawMessage }
-	err := json.Unmarshal(file, &head)
+	err = json.Unmarshal(file, &head)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return Recording{}, fmt.Errorf("line %d is not valid JSON: %w", 1+bytes.Count(file[:max(0, syntax.Offset-1)], []byte("\n")), err)
 	}

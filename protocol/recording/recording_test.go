@@ -33,12 +33,12 @@ func TestAnEditedFileReadsTheSame(t *testing.T) {
 func TestABadFileIsRefusedWithItsCause(t *testing.T) {
 	const good = `{"action":"navigate","args":{"url":"a.test"}},`
 	for content, want := range map[string]string{
-		"{\n\"version\": 1,\n}":    "line 3 is not valid JSON",
-		"":                         "not valid JSON",
-		`[]`:                       "not a recording",
-		`{"version":3,"more":1}`:   "version 3",
-		`{"version":1,"steps":[]}`: "1 to 1000",
-		string(file(good + `3`)):   "step 2: it must be a JSON object",
+		"{\n\"version\": 1,\nsteps}": "line 3 is not valid JSON",
+		"":                           "not valid JSON",
+		`[]`:                         "not a recording",
+		`{"version":3,"more":1}`:     "version 3",
+		`{"version":1,"steps":[]}`:   "1 to 1000",
+		string(file(good + `3`)):     "step 2: it must be a JSON object",
 		string(file(good + `{"action":"click","arg":{}}`)):                            `step 2: unknown field "arg"`,
 		string(file(good + `{"action":"clik"}`)):                                      `step 2 (clik): unknown action`,
 		string(file(good + `{"action":"click","args":{"selector":" @E4"}}`)):          "@E4 is a ref",

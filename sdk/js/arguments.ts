@@ -37,19 +37,28 @@ export function checkOptions(options: unknown, valid: string[]): void {
   if (unknown !== undefined) throw unsent("invalid_request", `unknown option ${JSON.stringify(unknown)}`, hint);
 }
 
+/** The files that a call uploads, and those that it saves. */
+export type Paths = Record<"read" | "written", string[]>;
+
 /** Copies args with absolute paths, since the daemon has another working directory. Whatever is wrong is left to it. */
-export function resolvePaths(action: unknown, args: unknown): unknown {
+export function resolvePaths(action: unknown, args: unknown, found: Paths = { read: [], written: [] }): unknown {
   if (!isFields(args)) return args;
   const name = String(action).trim().toLowerCase();
-  const absolute = (path: unknown) => (path && typeof path === "string" ? resolve(path) : path);
+  const absolute = (path: unknown, kind: string[]) => {
+    if (!path || typeof path !== "string") return path;
+    kind.push(resolve(path));
+    return resolve(path);
+  };
   const copy = { ...args };
   for (const field of catalog.get(name)?.paths ?? []) {
     const value = args[field];
-    copy[field] = Array.isArray(value) ? value.map(absolute) : absolute(value);
+    copy[field] = Array.isArray(value)
+      ? value.map((path: unknown) => absolute(path, found.read))
+      : absolute(value, found.written);
   }
   if (name === "batch" && Array.isArray(args.steps)) {
     copy.steps = args.steps.map((step: unknown) =>
-      isFields(step) ? { ...step, args: resolvePaths(step.action, step.args) } : step,
+      isFields(step) ? { ...step, args: resolvePaths(step.action, step.args, found) } : step,
     );
   }
   return copy;

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { isAbsolute, join, resolve } from "node:path";
-import { NAME } from "./catalog.gen.js";
+import { ADDRESS, NAME } from "./catalog.gen.js";
 import { unsent } from "./error.js";
 
 /** Finds the configuration directory as protocol/home does, which follows Go's os.UserConfigDir. */
@@ -19,6 +19,23 @@ export function findHome(env: NodeJS.ProcessEnv, platform: NodeJS.Platform): str
   return below("XDG_CONFIG_HOME");
 }
 
+export function findAddress({ OMW_PORT = "" }: NodeJS.ProcessEnv): string {
+  const port = OMW_PORT.trim();
+  if (!port) return ADDRESS;
+  if (/^\d+$/.test(port) && Number(port) >= 1 && Number(port) <= 65535) return `127.0.0.1:${Number(port)}`;
+  throw unsent("bad_config", `OMW_PORT must be a number from 1 to 65535, not ${JSON.stringify(port)}`);
+}
+
+const TOKEN = /^[\da-f]{64}$/i;
+const COMMENT = /("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\//g;
+
+/** A client that has OMW_TOKEN takes the daemon to be on another machine. */
+export function givenToken({ OMW_TOKEN = "" }: NodeJS.ProcessEnv): string {
+  const token = OMW_TOKEN.trim().toLowerCase();
+  if (!token || TOKEN.test(token)) return token;
+  throw unsent("bad_config", "OMW_TOKEN must be the 64 hex characters that omw connection prints");
+}
+
 export async function readToken(home: string): Promise<string> {
   const path = join(home, "config.json");
   const bytes = await readFile(path).catch((cause: NodeJS.ErrnoException) => {
@@ -26,9 +43,11 @@ export async function readToken(home: string): Promise<string> {
     throw unsent("not_running", `no daemon has run with ${home} as its directory`, "run omw start, or set OMW_HOME");
   });
   try {
-    // TextDecoder drops the byte order mark that an editor may have added.
-    const token = (JSON.parse(new TextDecoder().decode(bytes)) as { token: string }).token.trim();
-    if (/^[\da-f]{64}$/i.test(token)) return token;
+    // The daemon takes the file as an editor or PowerShell saved it. TextDecoder drops a byte order mark.
+    const text = new TextDecoder(bytes[0] === 0xff ? "utf-16" : "utf-8").decode(bytes);
+    const strict = text.replace(COMMENT, "$1").replace(/,(?=\s*[}\]])/g, "");
+    const token = (JSON.parse(strict) as { token: string }).token.trim();
+    if (TOKEN.test(token)) return token;
   } catch {
     // The parser's own message would quote the token.
   }

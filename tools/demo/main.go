@@ -16,13 +16,14 @@ import (
 	"runtime"
 	"strings"
 	"syscall"
+
+	"github.com/omw-dev/omw/protocol/home"
 )
 
 //go:embed page.html
 var page []byte
 
 const (
-	daemonAddress = "127.0.0.1:17373"
 	// name keeps the demo's browser and session apart from any that a running daemon has.
 	name = "omw-demo"
 	item = "Oat milk"
@@ -48,12 +49,12 @@ func run(omw cli) (err error) {
 	if daemonIsRunning() {
 		fmt.Printf("Using the daemon that is already running. It stays up, and keeps a browser profile named %s.\n", name)
 	} else {
-		home, err := os.MkdirTemp("", name)
+		dir, err := os.MkdirTemp("", name)
 		if err != nil {
 			return err
 		}
-		defer os.RemoveAll(home)
-		omw.env = append(omw.env, "OMW_HOME="+home)
+		defer os.RemoveAll(dir)
+		omw.env = append(omw.env, "OMW_HOME="+dir)
 		if err := omw.do(ctx, "start"); err != nil {
 			return err
 		}
@@ -81,7 +82,8 @@ func run(omw cli) (err error) {
 }
 
 func daemonIsRunning() bool {
-	conn, err := net.Dial("tcp", daemonAddress)
+	address, _ := home.Address() // omw itself says what is wrong with OMW_PORT.
+	conn, err := net.Dial("tcp", address)
 	if err == nil {
 		conn.Close()
 	}

@@ -9,7 +9,7 @@ import (
 // folders lists the extensions' folders. Each may import only from those before it.
 var folders = []string{
 	"shared",
-	"page/dom", "page/semantics", "page/main-world", "page/outline", "page/locate", "page/changes", "page/input", "page/widgets", "page/read", "page",
+	"page/dom", "page/semantics", "page/main-world", "page/outline", "page/locate", "page/changes", "page/input", "page/synthetic", "page/widgets", "page/read", "page",
 	"overlay", "consent", "pdf",
 	"background/storage", "background/connection", "background/logs", "background/tab", "background/sessions", "background/person", "background/film",
 	"background/command", "background/widgets", "background/actions", "background",

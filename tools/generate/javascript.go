@@ -70,6 +70,7 @@ func (f *tsFile) overloads(action *protocol.Action) {
 func javaScriptCatalog() string {
 	var file tsFile
 	file.printf(generatedNotice)
+	file.printf("export const MAX_UPLOAD_BYTES = %d;\n", protocol.MaxUploadBytes)
 	file.printf("export const NAME = %q;\nexport const ADDRESS = %q;\n", protocol.Name, protocol.Address)
 	file.printf("export const MAX_REQUEST_BYTES = %d;\nexport const MAX_TIMEOUT_MS = %d;\n", protocol.MaxRequestBytes, protocol.MaxTimeout.Milliseconds())
 	file.printf(`

@@ -23,10 +23,10 @@ func packBinary(linked []string) error {
 	}
 	if strings.HasPrefix(*platform, "windows-") {
 		files["omw.exe"] = archive.File{Data: program, Executable: true}
-		return write(*platform+".zip", files.Under(stem+*platform).WriteZip)
+		return errors.Join(write(*platform+".zip", files.Under(stem+*platform).WriteZip), packForNpm(files))
 	}
 	files["omw"] = archive.File{Data: program, Executable: true}
-	return write(*platform+".tar.zst", files.Under(stem+*platform).WriteTarZst)
+	return errors.Join(write(*platform+".tar.zst", files.Under(stem+*platform).WriteTarZst), packForNpm(files))
 }
 
 func binaryNotices(linked []string) ([]byte, error) {

@@ -23,14 +23,14 @@ const stem = "omw-" + protocol.Version + "-"
 
 var (
 	out        = flag.String("out", "", "the folder to write into")
-	binary     = flag.String("binary", "", "the omw binary")
+	binary     = flag.String("binary", "", "the omw binary, or the script that starts it")
 	platform   = flag.String("platform", "", "its GOOS-GOARCH")
 	extensions = flag.String("extensions", "", "the folder that holds chrome/ and firefox/")
 	goRecord   = flag.String("go", "", "a file that holds the path and the version of Go")
 	license    = flag.String("license", "", "omw's licence")
 	modules    = flag.String("modules", "", "a vendor folder's modules.txt, with _licenses/ beside it")
 	root       = flag.String("root", "", "the folder that the sources' names start from")
-	readme     = flag.String("readme", "", "the source archive's instructions")
+	readme     = flag.String("readme", "", "the package's README")
 	sdk        = flag.String("sdk", "", "the JavaScript SDK's tarball")
 )
 
@@ -38,11 +38,12 @@ var commands = map[string]func(args []string) error{
 	"binary":     packBinary,
 	"extensions": packExtensions,
 	"source":     packSource,
+	"npm":        packCommand,
 	"folder":     packFolder,
 }
 
 func main() {
-	err := errors.New("usage: pack binary|extensions|source|folder -out FOLDER [FLAG...] [ARGUMENT...]")
+	err := errors.New("usage: pack binary|extensions|source|npm|folder -out FOLDER [FLAG...] [ARGUMENT...]")
 	if len(os.Args) > 1 && commands[os.Args[1]] != nil {
 		flag.CommandLine.Parse(os.Args[2:])
 		err = commands[os.Args[1]](flag.Args())

@@ -155,7 +155,7 @@ export class InputAction {
     const { access } = tab.session;
     if (events.copied !== undefined) tab.session.copied = events.copied;
     return {
-      trusted: this.trusted,
+      trusted: this.trusted && tab.driver.input.trusted,
       ...page,
       settled: this.settled ? undefined : false,
       url: events.hasNewDocument || url !== this.startUrl ? access.shown(url) : undefined,
@@ -169,7 +169,7 @@ export class InputAction {
       copied: events.copied && abridge(events.copied, COPIED_LIMIT),
       fileChooser: events.sawChooser || undefined,
       note:
-        [promptNote(events.prompts), events.blockedPopupUrl && POPUP_NOTE, page.note]
+        [tab.driver.input.shortfall, promptNote(events.prompts), events.blockedPopupUrl && POPUP_NOTE, page.note]
           .filter(Boolean)
           .join(". Also, ") || undefined,
     };
@@ -233,7 +233,7 @@ export async function act<Result extends object>(
   const tab = command.tab(options);
   if (isInFront(tab.id)) await pauseInTyping(tab, new Deadline(command.deadline.left / 2));
   await Promise.all([
-    tab.interruptible(tab.driver.wake()),
+    tab.interruptible(tab.driver.input.ready(options.dialog === "accept")),
     tab.interruptible(tab.held.released),
     fencePopups(tab.session),
   ]);

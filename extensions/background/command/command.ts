@@ -114,6 +114,11 @@ export class Command {
 
   requireScripts(what: string): void {
     if (this.scriptsAllowed) return;
+    if (driver.lacksScripts) {
+      const way =
+        "do it with other actions, or use Chrome, a managed Firefox or the temporary add-on that omw setup writes";
+      throw new Failure("unsupported", `${what} needs scripts. ${driver.lacksScripts}`, way);
+    }
     const hint = "ask the person to turn on Allow scripts in the extension's settings";
     throw new Failure("unsupported", `${what} needs Allow scripts, which is off`, hint);
   }

@@ -2,13 +2,17 @@
 
 import type { PairRequest, PairResponse, Ping, WireError } from "../../protocol.gen.ts";
 import { ignoreFailedFetch } from "../../shared/failure.ts";
+import { USUAL_PORT } from "../../shared/urls.ts";
+import { settings } from "../storage/settings.ts";
 
-export const DAEMON = "127.0.0.1:17373";
+export function daemonAddress(): string {
+  return `127.0.0.1:${settings.port || settings.hostPort || USUAL_PORT}`;
+}
 
 /** Who listens on the port: nobody, or something that has or has not proved that it knows the token. */
 export async function probe(token: string): Promise<(Ping & { proved: boolean }) | undefined> {
   const nonce = crypto.getRandomValues(new Uint8Array(16)).toHex();
-  const ping = await fetch(`http://${DAEMON}/ping?nonce=${nonce}`, { signal: AbortSignal.timeout(3000) })
+  const ping = await fetch(`http://${daemonAddress()}/ping?nonce=${nonce}`, { signal: AbortSignal.timeout(3000) })
     .then((response): Promise<Ping> => response.json())
     .catch(ignoreFailedFetch);
   if (!ping || !token) return ping && { ...ping, proved: false };
@@ -23,7 +27,7 @@ export async function probe(token: string): Promise<(Ping & { proved: boolean })
  * connected. It is no socket, because Firefox delays the next one after each that fails.
  */
 export async function announce(query: URLSearchParams, token: string): Promise<void> {
-  await fetch(`http://${DAEMON}/extension?${query}`, {
+  await fetch(`http://${daemonAddress()}/extension?${query}`, {
     headers: { Authorization: `Bearer ${token}` },
     signal: AbortSignal.timeout(3000),
   }).catch(ignoreFailedFetch);
@@ -33,7 +37,7 @@ type Refusal = NonNullable<WireError["refusal"]> | "offline" | "none";
 
 /** Trades a pairing code for the token. */
 export async function redeem(request: PairRequest): Promise<PairResponse | { refusal: Refusal }> {
-  const reply = await fetch(`http://${DAEMON}/pair`, {
+  const reply = await fetch(`http://${daemonAddress()}/pair`, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(request),

@@ -11,7 +11,7 @@ import {
 } from "../../protocol.gen.ts";
 import { logFault } from "../../shared/faults.ts";
 import { changeSettings, isManaged, settings } from "../storage/settings.ts";
-import { announce, DAEMON, probe } from "./http.ts";
+import { announce, daemonAddress, probe } from "./http.ts";
 import { askHost } from "./native.ts";
 
 export type LinkState =
@@ -82,8 +82,11 @@ export class Link {
       if (!(await this.callHost()) || attempt !== this.attempt) return;
     }
     const { token, profile, paused, connectedAs = profile } = settings;
+    const address = daemonAddress();
     const [listener, version] = await Promise.all([probe(token), this.browser.version()]);
     if (attempt !== this.attempt) return;
+    // The proof holds only for the port that gave it.
+    if (address !== daemonAddress()) return this.tryAgain("connecting");
     if (!listener?.proved) return paused ? undefined : this.tryAgain(listener ? "refused" : "offline");
     const extension = chrome.runtime.getManifest().version;
     const query = new URLSearchParams({ browser: this.browser.family, version, extension, protocol: String(PROTOCOL) });
@@ -105,8 +108,9 @@ export class Link {
 
   /** Has the native host, if there is one, start the daemon and pair this browser. */
   async callHost(): Promise<boolean> {
-    const token = isManaged || settings.paused ? undefined : await askHost();
-    if (token && token !== settings.token) await changeSettings({ token });
+    const { token, port: hostPort } = (isManaged || settings.paused ? undefined : await askHost()) ?? {};
+    if (token && (token !== settings.token || hostPort !== settings.hostPort))
+      await changeSettings({ token, hostPort });
     return token !== undefined;
   }
 
@@ -185,7 +189,7 @@ export class Link {
 
 /** Only for a listener that has proved that it knows the token. */
 export function dial(query: URLSearchParams, token = settings.token): WebSocket {
-  return new WebSocket(`ws://${DAEMON}/extension?${query}`, ["omw", `omw.token.${token}`]);
+  return new WebSocket(`ws://${daemonAddress()}/extension?${query}`, ["omw", `omw.token.${token}`]);
 }
 
 export function toText(message: object): string {

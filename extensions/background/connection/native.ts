@@ -3,10 +3,7 @@ import { ignoreRefusal } from "../../shared/failure.ts";
 
 const HOST = "app.oh_my_webbridge";
 
-/** The token, or nothing where no host is registered. */
-export async function askHost(): Promise<string | undefined> {
-  const reply: { token?: string } | undefined = await chrome.runtime
-    .sendNativeMessage(HOST, { type: "pair" })
-    .catch(ignoreRefusal);
-  return reply?.token;
+/** The token, and the port if that is not the usual one. Nothing where no host is registered. */
+export function askHost(): Promise<{ token?: string; port?: number } | undefined> {
+  return chrome.runtime.sendNativeMessage(HOST, { type: "pair" }).catch(ignoreRefusal);
 }

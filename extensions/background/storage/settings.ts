@@ -6,6 +6,8 @@ import { Signal } from "../../shared/signal.ts";
 import { load, save } from "./store.ts";
 
 export interface Settings extends ManagedSettings {
+  /** The port that the native host named. One that the person has set comes first. */
+  hostPort?: number;
   paused: boolean;
   /** Whether agents may use every site and borrow any tab unasked. */
   allSites: boolean;

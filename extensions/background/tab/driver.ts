@@ -16,6 +16,8 @@ import type { Device, Tab } from "./tab.ts";
 export interface Driver extends Browser {
   /** Whether the browser lets the extension run scripts, given that the person's switch is on. */
   grantsScripts(): boolean;
+  /** Why this build of the extension can never run scripts. */
+  readonly lacksScripts?: string;
   /** False while the person has turned off access to all websites, in a browser that has such a switch. */
   grantsPages?(): boolean;
   readonly offersRawCDP: boolean;
@@ -82,7 +84,12 @@ export interface Spot {
 }
 
 export interface Input {
+  /** Whether all input since `ready` was the browser's own. */
   readonly trusted: boolean;
+  /** What that input could not do, if the browser's usual input can. */
+  readonly shortfall?: string;
+  /** Wakes the tab for an action, which may be one that answers a dialog. */
+  ready(answersDialog: boolean): Promise<void>;
   mouse(spot: Spot, steps: MouseStep[]): Promise<void>;
   /** Why a hover that changed nothing may have missed what a real one would show. */
   hoverLimit?(frame: Frame): Promise<string | undefined>;

@@ -1,9 +1,9 @@
 import { Layer } from "../../overlay/layer.ts";
 import { Picker } from "../../overlay/picker.ts";
 import { nextTask, usePlatform } from "../../page/dom/platform.ts";
-import { focusedElement } from "../../page/dom/tree.ts";
 import { server } from "../../page/serve.ts";
-import { ChromeExtras, DOCUMENT_KEY } from "../extras.ts";
+import { DOCUMENT_KEY } from "../document-key.ts";
+import { ChromeExtras } from "../extras.ts";
 
 /** Chrome gives no frames to a cross-site frame that is out of view. */
 const NO_FRAME_MS = 50;
@@ -11,6 +11,7 @@ const NO_FRAME_MS = 50;
 if (!(DOCUMENT_KEY in globalThis)) {
   const key = crypto.getRandomValues(new Uint32Array(3)).join("-");
   Reflect.set(globalThis, DOCUMENT_KEY, key);
+  let extras: ChromeExtras | undefined;
   usePlatform({
     shadowRoot: (element) =>
       (element instanceof HTMLElement ? chrome.dom.openOrClosedShadowRoot(element) : null) ?? null,
@@ -18,13 +19,14 @@ if (!(DOCUMENT_KEY in globalThis)) {
     async nextFrame() {
       await new Promise((resolve) => {
         requestAnimationFrame(resolve);
-        setTimeout(resolve, NO_FRAME_MS);
+        // A hidden tab's timers fire once a second; the background's are on time.
+        if (document.hidden) chrome.runtime.sendMessage({ pause: NO_FRAME_MS }).then(resolve, resolve);
+        else setTimeout(resolve, NO_FRAME_MS);
       });
       await nextTask();
     },
     onFrame: (callback) => void requestAnimationFrame(callback),
-    focus: (element) =>
-      element ? element.focus({ preventScroll: true }) : (focusedElement() as HTMLElement | null)?.blur(),
+    focus: (element) => extras?.focus(element),
     fileTransfer(files) {
       const transfer = new DataTransfer();
       for (const file of files) transfer.items.add(file);
@@ -32,6 +34,8 @@ if (!(DOCUMENT_KEY in globalThis)) {
     },
     catchUp() {},
     hasRealInput: true,
+    mouseId: 1,
+    asPage: (object) => object,
     clipboardEvent(type, data) {
       const clipboardData = new DataTransfer();
       for (const [format, text] of Object.entries(data)) clipboardData.setData(format, text);
@@ -39,6 +43,9 @@ if (!(DOCUMENT_KEY in globalThis)) {
     },
   });
   chrome.runtime.onConnect.addListener(
-    server((_, { target }) => ({ driver: new ChromeExtras(), layer: new Layer(), picker: new Picker(target) })),
+    server((_, { target, action }) => {
+      extras = new ChromeExtras(key, action);
+      return { driver: extras, layer: new Layer(), picker: new Picker(target) };
+    }),
   );
 }

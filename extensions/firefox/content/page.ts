@@ -4,13 +4,13 @@ import type { ActionWatch } from "../../page/action-watch.ts";
 import { nextTask } from "../../page/dom/platform.ts";
 import { targetsNewTab } from "../../page/input/new-tabs.ts";
 import type { Extras } from "../../page/serve.ts";
+import { followFocus } from "../../page/synthetic/focus.ts";
+import { Keyboard } from "../../page/synthetic/keyboard.ts";
+import { Mouse } from "../../page/synthetic/mouse.ts";
 import { Failure } from "../../shared/failure.ts";
 import type { Point } from "../../shared/geometry.ts";
 import type { DialogAnswer, KeyStep, MouseStep } from "../../shared/input-steps.ts";
 import { commands, type HookReport, hookStatus, reports } from "../channel.ts";
-import { followFocus } from "./focus.ts";
-import { Keyboard } from "./keyboard.ts";
-import { Mouse } from "./mouse.ts";
 import { PseudoStates } from "./pseudo-states.ts";
 
 export class FirefoxPage implements Extras {
@@ -28,7 +28,11 @@ export class FirefoxPage implements Extras {
   ) {
     const { signal } = this.closing;
     this.styles = new PseudoStates(signal);
-    this.pointer = new Mouse(signal, (click, target) => watch.clicked(click, target), this.styles);
+    this.pointer = new Mouse(
+      signal,
+      (click, target) => watch.clicked(click, target),
+      (target) => this.styles.hover(target),
+    );
     followFocus(signal, (focused) => this.styles.focus(focused));
     // Each is built anew: the page could forge a report.
     reports.listen((message) => {

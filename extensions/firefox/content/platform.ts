@@ -1,9 +1,8 @@
 import { nextTask, type Platform } from "../../page/dom/platform.ts";
+import { moveFocus, reportFocus } from "../../page/synthetic/focus.ts";
 import { browser } from "../browser.ts";
 import { commands, hookStatus } from "../channel.ts";
 import { afterFrame } from "../frame-timer.ts";
-import { asPage } from "./as-page.ts";
-import { moveFocus, reportFocus } from "./focus.ts";
 
 /** A window that is minimised or covered renders no frames. */
 const NO_FRAME_MS = 50;
@@ -11,6 +10,11 @@ const NO_FRAME_MS = 50;
 /** This tab's timers may be throttled; the background's are not. */
 async function pause(milliseconds: number): Promise<void> {
   await chrome.runtime.sendMessage({ pause: milliseconds });
+}
+
+/** Data that a content script puts in a transfer is hidden from the page. */
+function asPage<T extends object>(object: T): T {
+  return (object as { wrappedJSObject: T }).wrappedJSObject;
 }
 
 export const firefoxPlatform: Platform = {
@@ -41,6 +45,8 @@ export const firefoxPlatform: Platform = {
   },
 
   hasRealInput: false,
+  mouseId: 0,
+  asPage,
   clipboardEvent(type, data) {
     // Firefox ignores a `clipboardData` option, and makes its own.
     const event = new ClipboardEvent(type, { bubbles: true, cancelable: true, composed: true });

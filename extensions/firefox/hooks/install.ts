@@ -1,6 +1,7 @@
 import { wrap } from "../../page/main-world/wrap.ts";
 import type { DialogAnswer } from "../../shared/input-steps.ts";
-import { CAPTURE, commands, type HookReport, hookStatus, reports } from "../channel.ts";
+import { CAPTURE } from "../../shared/presses.ts";
+import { commands, type HookReport, hookStatus, reports } from "../channel.ts";
 import { Clock } from "./clock.ts";
 import { hurryIdleWork } from "./idle.ts";
 import { isInView, Presence } from "./presence.ts";

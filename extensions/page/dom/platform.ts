@@ -20,6 +20,10 @@ export interface Platform {
   fileTransfer(files: File[]): DataTransfer;
   /** Whether an action's input is the browser's own, and not synthetic. */
   hasRealInput: boolean;
+  /** The `pointerId` of the browser's own mouse. */
+  mouseId: number;
+  /** The page's own view of an object that the engine made. */
+  asPage<T extends object>(object: T): T;
   /** A clipboard event whose data the page can read and write. */
   clipboardEvent(type: "copy" | "paste", data: Record<string, string>): ClipboardEvent;
 }

@@ -1,6 +1,7 @@
 // The setup page and the settings.
 
 import type { Choices, PanelView } from "../../background/panel.ts";
+import { USUAL_PORT } from "../../shared/urls.ts";
 import {
   allowScripts,
   bindSwitch,
@@ -10,8 +11,8 @@ import {
   drawRows,
   make,
   onPress,
-  scriptsAreOn,
   setText,
+  showScripts,
   showStatus,
   text,
   translate,
@@ -46,7 +47,8 @@ function render(view: PanelView): void {
   byId("all-sites").checked = settings.allSites;
   drawAnswers(view);
   setText(byId("pause"), text(paused ? "resume" : "pause"));
-  byId("allow-scripts").checked = scriptsAreOn(view);
+  showScripts(view);
+  if (!view.offersScripts) setText(byId("allow-scripts-help"), text("no_scripts"));
   byId("show-activity").checked = settings.showActivity;
   byId("default-preset").value = settings.defaultPreset;
   byId("group-tabs").checked = settings.groupTabs;
@@ -60,6 +62,8 @@ function render(view: PanelView): void {
     problemId = "problem";
   }
   if (!edited.has("profile")) byId("profile").value = settings.profile;
+  if (!edited.has("port")) byId("port").value = String(settings.port || "");
+  byId("port").placeholder = String(settings.hostPort ?? USUAL_PORT);
   if (!edited.has("sites")) byId("sites").value = settings.allowedSites.join("\n");
 }
 
@@ -110,12 +114,17 @@ setInterval(() => document.hidden || look(), LOOK_MS);
 
 onSubmit("pairing", "problem", () => ask({ pair: byId("code").value }));
 onSubmit("profile-form", "profile-problem", () => ask({ change: { profile: byId("profile").value.trim() } }));
+onSubmit("port-form", "port-problem", () => {
+  // Empty is 0, which leaves the choice to omw. A pasted address gives its port.
+  const port = Number(byId("port").value.replace(/^.*:|\/.*$/g, ""));
+  ask({ change: { port: Number.isNaN(port) ? -1 : port } });
+});
 onSubmit("sites-form", "sites-problem", () => {
   const list = splitSites(byId("sites").value);
   if ("entries" in list) ask({ change: { allowedSites: list.entries } });
   else setText(byId("sites-problem"), text("problem_site", list.unclear));
 });
-for (const id of ["profile", "sites"]) byId(id).addEventListener("input", () => edited.add(id));
+for (const id of ["profile", "port", "sites"]) byId(id).addEventListener("input", () => edited.add(id));
 byId("sites").addEventListener("input", () => setText(byId("sites-saved"), ""));
 onPress(byId("pause"), () => ask({ change: { paused: !paused } }));
 byId("allow-scripts").addEventListener("change", () => allowScripts(byId("allow-scripts").checked, ask));

@@ -9,8 +9,8 @@ import {
   drawRows,
   make,
   onPress,
-  scriptsAreOn,
   setText,
+  showScripts,
   showStatus,
   text,
   translate,
@@ -31,7 +31,7 @@ function render(): void {
   byId("pause").hidden = !view.paired && !settings.paused;
   setText(byId("pause"), text(settings.paused ? "resume" : "pause"));
   setText(byId("settings"), text(link === "unpaired" ? "set_up" : "settings"));
-  byId("allow-scripts").checked = scriptsAreOn(view);
+  showScripts(view);
 
   const owner = sessions.find(({ tabIds }) => tabIds.includes(activeTabId));
   const isOffered = view.offeredTabs.includes(activeTabId);

@@ -1,9 +1,9 @@
 // What a browser does with a press, and with a drag, that the page did not cancel.
 
-import { is } from "../../page/dom/tree.ts";
-import { announceEdit } from "../../page/input/text-entry.ts";
-import { isField } from "../../page/semantics/states.ts";
 import type { Point } from "../../shared/geometry.ts";
+import { is } from "../dom/tree.ts";
+import { announceEdit } from "../input/text-entry.ts";
+import { isField } from "../semantics/states.ts";
 
 /** Where in a field the last press was. */
 let anchor = 0;

@@ -1,6 +1,7 @@
 // Native drag and drop, as events.
-import { is, lineage } from "../../page/dom/tree.ts";
-import { asPage } from "./as-page.ts";
+
+import { platform } from "../dom/platform.ts";
+import { is, lineage } from "../dom/tree.ts";
 
 export class Drag {
   private over: Element | undefined;
@@ -17,7 +18,8 @@ export class Drag {
     if (!source) return undefined;
     const drag = new Drag(source, new DataTransfer());
     const url = is(source, "a") ? source.href : is(source, "img") ? source.src : "";
-    for (const type of url ? ["text/uri-list", "text/plain"] : []) asPage(drag.dataTransfer).setData(type, url);
+    for (const type of url ? ["text/uri-list", "text/plain"] : [])
+      platform.asPage(drag.dataTransfer).setData(type, url);
     return drag.fire(source, "dragstart", init) ? drag : undefined;
   }
 

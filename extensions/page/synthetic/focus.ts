@@ -1,8 +1,8 @@
 // A tab that is not focused moves its focus in silence. These are the events that the page would have had.
 
-import { descendants, focusedElement, is, lineage } from "../../page/dom/tree.ts";
-import { isEditingHost } from "../../page/semantics/roles.ts";
-import { isField } from "../../page/semantics/states.ts";
+import { descendants, focusedElement, is, lineage } from "../dom/tree.ts";
+import { isEditingHost } from "../semantics/roles.ts";
+import { isField } from "../semantics/states.ts";
 
 /** Where the page believes the focus to be, and the field's value when it last heard `change` or `focus`. */
 let known: { element: Element; value?: string; edited: boolean } | undefined;
@@ -20,7 +20,12 @@ function remember(element: Element | undefined): void {
   known = element && { element, value: isField(element) ? element.value : undefined, edited: false };
 }
 
-export function followFocus(signal: AbortSignal, listener: typeof onMove): void {
+/** For a page that had real events until now. */
+export function assumeFocusHeard(): void {
+  remember(current());
+}
+
+export function followFocus(signal: AbortSignal, listener?: typeof onMove): void {
   onMove = listener;
   const options = { capture: true, signal };
   const whenReal = (listener: () => void) => (event: Event) => event.isTrusted && listener();

@@ -1,11 +1,11 @@
 // What a browser does with a key that the page did not cancel.
 
-import { is, lineage } from "../../page/dom/tree.ts";
-import { type Direction, paneFor, scrollPane, scrolls } from "../../page/input/scroll.ts";
-import { announceEdit } from "../../page/input/text-entry.ts";
-import { isField, PICKED_TYPES, takesText } from "../../page/semantics/states.ts";
 import type { KeyStep } from "../../shared/input-steps.ts";
 import { editCommand, textOf } from "../../shared/keys.ts";
+import { is, lineage } from "../dom/tree.ts";
+import { type Direction, paneFor, scrollPane, scrolls } from "../input/scroll.ts";
+import { announceEdit } from "../input/text-entry.ts";
+import { isField, PICKED_TYPES, takesText } from "../semantics/states.ts";
 import { caretMoveFor, moveCaret } from "./caret.ts";
 import { commitEdit, moveFocus, radioGroup, tabToNext } from "./focus.ts";
 

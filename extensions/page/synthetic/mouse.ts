@@ -1,16 +1,15 @@
 // The events of a mouse, in a browser's order, and the default actions that synthetic ones do not have.
 
-import { elementAt, is, lineage, within } from "../../page/dom/tree.ts";
-import { scrollPane, scrolls } from "../../page/input/scroll.ts";
 import type { Point } from "../../shared/geometry.ts";
 import type { Button, MouseStep } from "../../shared/input-steps.ts";
-import { CAPTURE } from "../channel.ts";
-import { asPage } from "./as-page.ts";
+import { CAPTURE } from "../../shared/presses.ts";
+import { platform } from "../dom/platform.ts";
+import { elementAt, is, lineage, within } from "../dom/tree.ts";
+import { scrollPane, scrolls } from "../input/scroll.ts";
 import { Drag } from "./drag.ts";
 import { focusableAround, moveFocus, reportFocus } from "./focus.ts";
 import { inputInit } from "./keyboard.ts";
 import { dragDefault, isSlider, pressDefault } from "./mouse-defaults.ts";
-import type { PseudoStates } from "./pseudo-states.ts";
 
 const BUTTON_NUMBERS: Record<Button, number> = { left: 0, middle: 1, right: 2 };
 const BUTTON_BITS: Record<Button, number> = { left: 1, right: 2, middle: 4 };
@@ -36,7 +35,7 @@ export class Mouse {
   constructor(
     signal: AbortSignal,
     private readonly onClick: (click: MouseEvent, target: Element) => void,
-    private readonly styles: PseudoStates,
+    private readonly onHover?: (target: Element) => void,
   ) {
     const hearCapture = (event: Event): void => {
       this.captor = (event as CustomEvent<boolean>).detail ? (event.composedPath()[0] as Element) : undefined;
@@ -57,7 +56,7 @@ export class Mouse {
       button: step.type === "move" ? 0 : BUTTON_NUMBERS[step.button],
       buttons: step.held.reduce((sum, button) => sum | BUTTON_BITS[button], 0),
       detail: step.clicks,
-      pointerId: 0,
+      pointerId: platform.mouseId,
       pointerType: "mouse",
       isPrimary: true,
       pressure: step.held.length ? 0.5 : 0,
@@ -68,6 +67,12 @@ export class Mouse {
     else if (step.type === "up") this.up(target, init);
     else wheel(target, step.delta ?? { x: 0, y: 0 }, init);
     reportFocus();
+  }
+
+  /** Takes over a press that the browser's own mouse began, so that its release is a click. */
+  adoptPress(at: Point): void {
+    const target = elementAt(at.x, at.y);
+    if (target) this.press ??= { target, at, mirrored: true, mayDrag: false };
   }
 
   cancelDrag(): void {
@@ -106,7 +111,7 @@ export class Mouse {
     const from = this.over?.isConnected ? this.over : undefined;
     if (target === from) return;
     this.over = target;
-    this.styles.hover(target);
+    this.onHover?.(target);
     const left = lineage(from ?? null)
       .filter((at) => !within(target, at))
       .toArray();
@@ -165,7 +170,7 @@ export class Mouse {
 
 /** Firefox gives an event of no button the `which` of the left one, and pages take that for a drag. */
 function withWhich(event: MouseEvent): MouseEvent {
-  if (!event.buttons && !event.detail) Object.defineProperty(asPage(event), "which", { value: 0 });
+  if (!event.buttons && !event.detail) Object.defineProperty(platform.asPage(event), "which", { value: 0 });
   return event;
 }
 

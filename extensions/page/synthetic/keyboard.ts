@@ -1,6 +1,6 @@
-import { focusedElement } from "../../page/dom/tree.ts";
 import type { KeyStep } from "../../shared/input-steps.ts";
 import { type Modifier, textOf } from "../../shared/keys.ts";
+import { focusedElement } from "../dom/tree.ts";
 import { reportFocus } from "./focus.ts";
 import { keyDownDefault, keyUpDefault } from "./key-defaults.ts";
 

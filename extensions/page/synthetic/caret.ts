@@ -1,7 +1,7 @@
 // Moving the caret, which no editing command does.
 
-import { is } from "../../page/dom/tree.ts";
-import { isField } from "../../page/semantics/states.ts";
+import { is } from "../dom/tree.ts";
+import { isField } from "../semantics/states.ts";
 
 type Unit = "character" | "word" | "line" | "lineboundary" | "documentboundary";
 
