@@ -13,7 +13,5 @@ read -r go <"$TEST_SRCDIR/host_go/program.txt"
 GOCACHE=${OMW_LINT_CACHE:-$TEST_TMPDIR}/go CGO_ENABLED=0 GOPROXY=off GOTOOLCHAIN=local \
   "$go" run -mod=vendor -trimpath -buildvcs=false ./tools/bundle -src extensions -out built \
   -node "$TEST_SRCDIR/host_node/program.txt"
-read -r node <"$TEST_SRCDIR/host_node/program.txt"
-"$node" -e 'const { optional_permissions, ...rest } = require("./built/firefox/manifest.json");
-  fs.writeFileSync("built/firefox/manifest.json", JSON.stringify(rest, null, 2) + "\n")'
+sed -i '/"optional_permissions"/,+2d' built/firefox/manifest.json
 diff -rq "$TEST_TMPDIR/submitted" built/firefox

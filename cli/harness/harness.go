@@ -28,13 +28,12 @@ type Harness struct {
 	passing  passing
 }
 
-// passing is how an entry asks a harness for the variables that it withholds from a server.
+// passing is how an entry asks a harness for the variables that it withholds from a server. It is 0 if there are none.
 type passing int
 
 const (
-	inherited passing = iota
 	// listed variables are named in env_vars.
-	listed
+	listed passing = iota + 1
 	// referenced variables have ${NAME} as their value in env.
 	referenced
 	// secretsReferenced is for a harness that withholds only what looks like a secret.

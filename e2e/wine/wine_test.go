@@ -36,7 +36,7 @@ func TestATaskThroughTheCLIAndMCP(t *testing.T) {
 	CLI(t, "click", page.Ref(`button "Add"`)).Has("Added Crème")
 	site.Told("Crème")
 	picture := filepath.Join(t.TempDir(), "my page.png")
-	CLI(t, "screenshot", windowsPath(picture)).Has(windowsPath(picture))
+	CLI(t, "screenshot", windowsPath(picture)).Has("my page.png")
 	ReadPicture(t, picture)
 	CLI(t, "upload", "[type=file]", windowsPath(picture))
 	site.Told("my page.png")

@@ -14,6 +14,13 @@ x86_64-w64-mingw32-gcc -shared -o "$WINEPREFIX/drive_c/windows/system32/bcryptpr
 
 cp "$2" "$TEST_TMPDIR/omw.exe"
 export OMW_E2E_BINARY=$TEST_TMPDIR/omw
-printf '#!/bin/sh\nexec wine "$0.exe" "$@"\n' >"$OMW_E2E_BINARY"
+# Wine gives every child the Unix stderr, so the daemon would hold a caller's pipe open.
+cat >"$OMW_E2E_BINARY" <<'END'
+#!/bin/sh
+wine "$0.exe" "$@" 2>"$0.$$"
+status=$?
+cat "$0.$$" >&2
+exit $status
+END
 chmod +x "$OMW_E2E_BINARY"
 "$1" "${@:4}"
