@@ -46,12 +46,12 @@ func (j *job) transfer(ctx context.Context, conn *link.Conn, call protocol.Call,
 		if err != nil {
 			return nil, err
 		}
-		uploads, release, err := j.Files.ReadUploads(paths)
+		uploads, release, err := j.Files.PrepareUploads(paths)
 		if err != nil {
 			return nil, err
 		}
 		defer release()
-		command.Files = uploads
+		command.Uploads = uploads
 	case "download":
 		return j.download(ctx, conn, call, command)
 	case "screenshot":

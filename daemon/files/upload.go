@@ -15,8 +15,15 @@ import (
 // MaxInFlightBytes limits the bytes that the daemon carries to browsers at once.
 const MaxInFlightBytes = 64 << 20
 
-// ReadUploads reads the files of one command. Call release when the command has ended.
-func (s *Store) ReadUploads(paths []string) (uploads []protocol.UploadFile, release func(), err error) {
+// Upload is a file on its way to a browser. It is read only as it is sent, so the daemon never holds it.
+type Upload struct {
+	Name, Type   string
+	path, source string
+	size         int64
+}
+
+// PrepareUploads checks the files of one command. Call release when the command has ended.
+func (s *Store) PrepareUploads(paths []string) (uploads []Upload, release func(), err error) {
 	sources, sizes, total := make([]string, len(paths)), make([]int64, len(paths)), int64(0)
 	for i, path := range paths {
 		if sources[i], sizes[i], err = s.measure(path); err != nil {
@@ -32,15 +39,10 @@ func (s *Store) ReadUploads(paths []string) (uploads []protocol.UploadFile, rele
 	}
 	release = func() { s.reserve(-total) }
 	for i, path := range paths {
-		data, err := readExactly(sources[i], sizes[i])
-		if err != nil {
-			release()
-			return nil, nil, unusable(path, err)
-		}
 		// A browser's File has a bare media type, with no charset.
 		mediaType, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(path)), ";")
-		uploads = append(uploads, protocol.UploadFile{
-			Name: filepath.Base(path), Type: cmp.Or(mediaType, "application/octet-stream"), Data: data,
+		uploads = append(uploads, Upload{
+			Name: filepath.Base(path), Type: cmp.Or(mediaType, "application/octet-stream"), path: path, source: sources[i], size: sizes[i],
 		})
 	}
 	return uploads, release, nil
@@ -70,15 +72,19 @@ func (s *Store) reserve(bytes int64) bool {
 	return true
 }
 
-func readExactly(path string, size int64) ([]byte, error) {
-	file, err := os.Open(path)
+// CopyTo writes the whole file, or fails.
+func (u Upload) CopyTo(to io.Writer) error {
+	file, err := os.Open(u.source)
 	if err != nil {
-		return nil, err
+		return unusable(u.path, err)
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, size+1))
-	if err == nil && int64(len(data)) != size {
+	size, err := io.Copy(to, io.LimitReader(file, u.size+1))
+	if err == nil && size != u.size {
 		err = errors.New("its size changed while it was read")
 	}
-	return data, err
+	if err != nil {
+		return unusable(u.path, err)
+	}
+	return nil
 }

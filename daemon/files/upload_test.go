@@ -18,15 +18,15 @@ func TestBytesInFlightAreLimited(t *testing.T) {
 	var release func()
 	for range MaxInFlightBytes / protocol.MaxUploadBytes {
 		var err error
-		if _, release, err = store.ReadUploads([]string{path}); err != nil {
+		if _, release, err = store.PrepareUploads([]string{path}); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if _, _, err := store.ReadUploads([]string{path}); !errors.Is(err, protocol.ErrBusy) {
+	if _, _, err := store.PrepareUploads([]string{path}); !errors.Is(err, protocol.ErrBusy) {
 		t.Fatalf("past the limit: got %v, want busy", err)
 	}
 	release()
-	if _, _, err := store.ReadUploads([]string{path}); err != nil {
+	if _, _, err := store.PrepareUploads([]string{path}); err != nil {
 		t.Fatalf("after a release: %v", err)
 	}
 }

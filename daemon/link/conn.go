@@ -14,6 +14,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/omw-dev/omw/daemon/diagnosis"
+	"github.com/omw-dev/omw/daemon/files"
 	"github.com/omw-dev/omw/protocol"
 )
 
@@ -22,7 +23,6 @@ const (
 	MaxInFlight = 128
 	// maxMessageBytes leaves room for the envelope around the largest result.
 	maxMessageBytes = protocol.MaxResultBytes + 1024
-	writeTimeout    = protocol.MaxTimeout
 )
 
 // Info is what an extension says of itself when it connects.
@@ -38,7 +38,7 @@ type Conn struct {
 	socket    *websocket.Conn
 	diagnosis *diagnosis.Log
 	// commands is unbuffered, so a command that was not taken from it was surely not sent.
-	commands chan []byte
+	commands chan outgoing
 	// notices are cancellations and pongs. They go out ahead of commands.
 	notices chan []byte
 	closed  chan struct{}
@@ -50,6 +50,8 @@ type Conn struct {
 // Command is a message to send, and what to do with the answer.
 type Command struct {
 	protocol.CommandMessage
+	// Uploads become the message's files.
+	Uploads []files.Upload
 	// Sink receives the chunks of the file that the command produces, if any.
 	Sink io.Writer
 	// Trace, if set, receives the trace of a command that succeeds.
@@ -88,7 +90,7 @@ func newConn(info Info, socket *websocket.Conn, log *diagnosis.Log) *Conn {
 	socket.SetReadLimit(-1)
 	return &Conn{
 		Info: info, socket: socket, diagnosis: log,
-		commands: make(chan []byte), notices: make(chan []byte, 4*MaxInFlight),
+		commands: make(chan outgoing), notices: make(chan []byte, 4*MaxInFlight),
 		closed: make(chan struct{}), pending: map[string]*exchange{},
 	}
 }
@@ -128,7 +130,7 @@ func (c *Conn) roundTrip(ctx context.Context, command Command, message any) (jso
 		return nil, NotSent(ctx)
 	}
 	select {
-	case c.commands <- frame:
+	case c.commands <- outgoing{frame, command.ID, command.Uploads}:
 	case <-ctx.Done():
 		return nil, NotSent(ctx)
 	case <-c.closed:
@@ -211,29 +213,6 @@ func (c *Conn) run(ctx context.Context) error {
 	for {
 		if err := c.read(ctx); err != nil {
 			return err
-		}
-	}
-}
-
-func (c *Conn) writeAll(ctx context.Context) {
-	for {
-		var frame []byte
-		select {
-		case frame = <-c.notices:
-		default:
-			select {
-			case frame = <-c.notices:
-			case frame = <-c.commands:
-			case <-ctx.Done():
-				return
-			}
-		}
-		// Not the command's deadline: a write that is cut short closes the socket for every session.
-		writing, done := context.WithTimeout(ctx, writeTimeout)
-		err := c.socket.Write(writing, websocket.MessageText, frame)
-		done()
-		if err != nil {
-			return
 		}
 	}
 }

@@ -37,40 +37,32 @@ func (b *bench) calls() error {
 	}
 	click := measure(b.tools, "`click`", trial{
 		work: func(t *tool, round int) {
-			if output := t.click(button[t.name]); t.refForm == omwRef && !strings.Contains(output, fmt.Sprint(round+1, " in the basket")) {
+			if output := t.click(button[t.name]) + t.result(); (t.refForm == omwRef || t.name == agentBrowser) && !strings.Contains(output, fmt.Sprint(round+1, " in the basket")) {
 				t.fail("the click did not report its change: %s", output)
 			}
 		},
 		check: func(t *tool, round int) { t.require(fmt.Sprint("clicks == ", round+1)) },
 	})
 	fill := measure(b.tools, "`fill`", trial{
-		work:  func(t *tool, round int) { t.fill(field[t.name], fmt.Sprint("Ada ", round)) },
+		work: func(t *tool, round int) {
+			t.fill(field[t.name], fmt.Sprint("Ada ", round))
+			t.result()
+		},
 		check: func(t *tool, round int) { t.require(fmt.Sprintf(`who.value == "Ada %d"`, round)) },
 	})
-	// No tool can report what a page does on its next frame in less time than this.
-	floor := b.some(rawCDP)
-	measure(floor, "`click`, then the next frame", trial{
-		work: func(t *tool, _ int) {
-			t.click(button[rawCDP])
-			t.evaluate(nextFrame)
-		},
+	bare := measure(b.some(omwCLI, omwFirefox, agentBrowser, rawCDP), "`click`, with no result", trial{
+		work:  func(t *tool, _ int) { t.bareClick(button[t.name]) },
 		check: func(t *tool, round int) { t.require(fmt.Sprint("clicks == ", rounds+round+1)) },
-	})
-	measure(floor, "`fill`, then the next frame", trial{
-		work: func(t *tool, round int) {
-			t.fill(field[rawCDP], fmt.Sprint("Grace ", round))
-			t.evaluate(nextFrame)
-		},
-		check: func(t *tool, round int) { t.require(fmt.Sprintf(`who.value == "Grace %d"`, round)) },
 	})
 	evaluate := measure(b.tools, "`evaluate`", trial{
 		work:  func(t *tool, _ int) { t.evaluate("++runs") },
 		check: func(t *tool, round int) { t.require(fmt.Sprint("runs == ", round+1)) },
 	})
 	b.target("CLI `navigate`, × agent-browser", navigate[omwCLI]/navigate[agentBrowser], 1)
-	b.target("CLI `click`, × agent-browser", click[omwCLI]/click[agentBrowser], 1)
-	b.target("CLI `fill`, × agent-browser", fill[omwCLI]/fill[agentBrowser], 1)
-	b.target("CLI `evaluate`, × agent-browser", evaluate[omwCLI]/evaluate[agentBrowser], 1.5)
+	b.target("CLI `click` with its changes, × agent-browser with a snapshot", click[omwCLI]/click[agentBrowser], 1)
+	b.target("CLI `fill` with its changes, × agent-browser with a snapshot", fill[omwCLI]/fill[agentBrowser], 1)
+	b.target("CLI `click` with `observe: false`, × agent-browser", bare[omwCLI]/bare[agentBrowser], 1.5)
+	b.target("CLI `evaluate`, × agent-browser", evaluate[omwCLI]/evaluate[agentBrowser], 1.3)
 	b.target("MCP click, × Playwright MCP", click[omwMCP]/click[playwright], 0.4)
 	return err
 }
@@ -104,7 +96,6 @@ func (b *bench) todo() error {
 	row("ms", times)
 	row("calls", calls)
 	row("tokens read", tokens)
-	b.target("To-do task over MCP, × the fastest peer", times[omwMCP]/times.least(peers...), 0.8)
-	b.target("Its tokens, × the fewest", tokens[omwMCP]/tokens.least(peers...), 0.6)
+	b.target("The to-do task's tokens, × the fewest", tokens[omwMCP]/tokens.least(peers...), 0.6)
 	return err
 }

@@ -23,7 +23,7 @@ func (b *bench) rawCDP() *tool {
 		t.fail("%v", err)
 		return t
 	}
-	b.undo, b.floorPID = append(b.undo, browser.Close), browser.PID
+	b.undo = append(b.undo, browser.Close)
 	var tab struct{ TargetID, SessionID string }
 	send := func(method string, params args, result any) {
 		if t.err != nil {
@@ -66,6 +66,7 @@ func (b *bench) rawCDP() *tool {
 		}
 		return ""
 	}
+	t.bareClick = t.click
 	t.fill = func(css, text string) string {
 		t.evaluate(fmt.Sprintf("{ const field = document.querySelector(%q); field.focus(); field.select() }", css))
 		send("Input.insertText", args{"text": text}, nil)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,14 +10,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/omw-dev/omw/protocol"
 	"github.com/omw-dev/omw/sdk"
 )
 
 const (
-	sessions = 16
+	uploadBytes = 15 << 20
 	// settling covers the time for which a tab keeps drawing after an action.
-	settling = 20 * time.Second
-	idling   = 30 * time.Second
+	settling = 30 * time.Second
+	idling   = 60 * time.Second
 )
 
 // footprint reads the daemon's memory, and the CPU time of idle sessions, from Linux's /proc.
@@ -29,48 +31,82 @@ func (b *bench) footprint() error {
 	if err != nil {
 		return err
 	}
-	browsers, err := client.ManagedBrowsers(b.ctx)
-	if err != nil {
+	if err := b.uploadTwice(client); err != nil {
 		return err
-	}
-	for _, t := range b.some(omwCLI, omwFirefox) {
-		for _, path := range []string{stdtypesPath, "/rows/5000", "/form"} {
-			t.navigate(b.site.URL + path)
-			t.snapshot()
-		}
-		if t.err != nil {
-			return t.err
-		}
-	}
-	for i := range sessions {
-		session := sdk.Session{Client: client, Name: fmt.Sprint("idle-", i), Browser: browsers[i%len(browsers)].Name}
-		defer session.CloseSession(b.ctx)
-		if _, err := session.Send(b.ctx, "navigate", args{"url": b.site.URL + "/form", "snapshot": true}); err != nil {
-			return err
-		}
-		if _, err := session.Send(b.ctx, "click", args{"selector": "#add"}); err != nil {
-			return err
-		}
 	}
 	report, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", status.PID))
 	if err != nil {
 		return err
 	}
 	peakKB, _ := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(report)[1]), 64)
-	b.target(fmt.Sprintf("The daemon's peak memory over the run, with %d more sessions, MB", sessions), peakKB/1024, 40)
+	b.target("The daemon's peak over the run, with two 15 MiB uploads at once, MB", peakKB/1024, 64)
+	return b.idle(client, status.PID)
+}
 
+func (b *bench) uploadTwice(client *sdk.Client) error {
+	path := filepath.Join(b.scratch, "large.bin")
+	if err := os.WriteFile(path, make([]byte, uploadBytes), 0o600); err != nil {
+		return err
+	}
+	outcomes := make(chan error)
+	for i := range 2 {
+		session := sdk.Session{Client: client, Name: fmt.Sprint("upload-", i), Browser: "chrome:managed"}
+		defer session.CloseSession(b.ctx)
+		go func() {
+			_, openErr := session.Send(b.ctx, "navigate", args{"url": b.site.URL + "/upload"})
+			_, uploadErr := session.Send(b.ctx, "upload", args{"selector": "input", "files": []string{path}})
+			outcomes <- errors.Join(openErr, uploadErr)
+		}()
+	}
+	return errors.Join(<-outcomes, <-outcomes)
+}
+
+// idle compares two new browsers of each family that have the same tabs. In one of them, the sessions have ended.
+func (b *bench) idle(client *sdk.Client, daemonPID int) error {
+	families := []protocol.Family{protocol.Chrome, protocol.Firefox}
+	pids := map[string]int{}
+	for _, family := range families {
+		for _, profile := range []string{"held", "released"} {
+			browser, err := client.StartBrowser(b.ctx, protocol.StartBrowser{Browser: family, Profile: profile, Headless: true})
+			if err == nil {
+				err = b.openIdleTabs(client, browser.Name, profile == "released")
+			}
+			if err != nil {
+				return err
+			}
+			pids[browser.Name] = browser.PID
+		}
+	}
 	time.Sleep(settling)
 	before := readProcesses()
 	time.Sleep(idling)
 	after := readProcesses()
 	percent := func(ticks float64) float64 { return ticks / idling.Seconds() } // A tick is a hundredth of a second.
-	tree := func(pid int) float64 { return percent(after.ticksSince(before, pid)) }
-	fmt.Printf("\n| Idle for %v | %% of one core |\n|---|---|\n", idling)
-	fmt.Printf("| The daemon | %.2f |\n", percent(after[status.PID].ticks-before[status.PID].ticks))
-	for _, browser := range browsers {
-		fmt.Printf("| %s, with %d idle sessions | %.2f |\n", browser.Name, sessions/len(browsers), tree(browser.PID))
+	fmt.Printf("\n| Idle for %v, %% of one core | Four sessions | The same tabs with no session |\n|---|---|---|\n", idling)
+	for _, family := range families {
+		held, released := percent(after.ticksSince(before, pids[string(family)+":held"])), percent(after.ticksSince(before, pids[string(family)+":released"]))
+		fmt.Printf("| %s | %.2f | %.2f |\n", family.Title(), held, released)
+		if family == protocol.Chrome {
+			b.target("Four idle sessions, beyond the same tabs with no session, % of a core", held-released, 0.3)
+		}
 	}
-	fmt.Printf("| Chrome without omw, with one tab | %.2f |\n", tree(b.floorPID))
+	fmt.Printf("| The daemon | %.2f | |\n", percent(after[daemonPID].ticks-before[daemonPID].ticks))
+	return nil
+}
+
+func (b *bench) openIdleTabs(client *sdk.Client, browser string, release bool) error {
+	for i, page := range [][2]string{{"/form", "#add"}, {dashboardPath, "h1"}, {stdtypesPath, "h1"}, {"/rows/50000", "#sold"}} {
+		session := sdk.Session{Client: client, Name: fmt.Sprint(strings.Replace(browser, ":", "-", 1), i), Browser: browser, Timeout: protocol.MaxTimeout}
+		opened, err := session.Navigate(b.ctx, protocol.NavigateArgs{URL: b.site.URL + page[0], Snapshot: true})
+		_, loadErr := session.Send(b.ctx, "wait", args{"load": "load"})
+		_, clickErr := session.Send(b.ctx, "click", args{"selector": page[1]})
+		if err = errors.Join(err, loadErr, clickErr); err == nil && release {
+			_, err = session.Send(b.ctx, "release_tabs", args{"keep": []int{opened.TabID}})
+		}
+		if err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

@@ -20,13 +20,12 @@ type bench struct {
 	// omw is the binary, peers the folder with their node_modules, and scratch a folder that is removed at the end.
 	omw, peers, scratch string
 	// apps is the folder of the scripts that start the real applications.
-	apps     string
-	verbose  bool
-	site     *site
-	tools    []*tool
-	targets  []string
-	floorPID int
-	undo     []func()
+	apps    string
+	verbose bool
+	site    *site
+	tools   []*tool
+	targets []string
+	undo    []func()
 }
 
 var sections = []struct {

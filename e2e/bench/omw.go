@@ -25,6 +25,7 @@ func (b *bench) omwCLI(name string, family protocol.Family) *tool {
 	}
 	t.firstPage = func() string { return run("snapshot") }
 	t.click = func(ref string) string { return run("click", ref) }
+	t.bareClick = func(ref string) string { return run("click", ref, "--observe=false") }
 	t.fill = func(ref, text string) string { return run("fill", ref, text) }
 	t.evaluate = func(expression string) string { return run("evaluate", expression) }
 	t.moves = moves{

@@ -39,6 +39,9 @@ func (b *bench) snapshots() error {
 		row(page.name+", tokens", tokens)
 		row(page.name+", ms", times)
 		b.target(page.name+" tokens, × the fewest", tokens[omwCLI]/tokens.least(peers...), 0.5)
+		if page.path == stdtypesPath {
+			b.target(page.name+" time in Firefox, × in Chrome", times[omwFirefox]/times[omwCLI], 1.5)
+		}
 		if page.isLarge {
 			b.target(page.name+" time, × the fastest", times[omwCLI]/times.least(peers...), 0.33)
 		}

@@ -25,6 +25,7 @@ func (b *bench) agentBrowser(chromium string) *tool {
 	t.navigate = func(url string) string { return run("open", url) }
 	t.snapshot = func() string { return run("snapshot") }
 	t.click = func(ref string) string { return run("click", "@"+ref) }
+	t.bareClick = t.click
 	t.fill = func(ref, text string) string { return run("fill", "@"+ref, text) }
 	t.evaluate = func(expression string) string { return run("eval", expression) }
 	t.moves = moves{

@@ -50,6 +50,7 @@ func newSite(modules string) *site {
 		s.formVisits.Add(1)
 		fmt.Fprint(w, form)
 	})
+	mux.HandleFunc("/upload", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, head+`<input type="file">`) })
 	mux.HandleFunc("/rows/{count}", rows)
 	mux.HandleFunc("/scripts", manyScripts)
 	mux.HandleFunc("/part/", func(w http.ResponseWriter, _ *http.Request) {

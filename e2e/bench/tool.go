@@ -40,6 +40,8 @@ type tool struct {
 	// firstPage is for omw alone: no peer pages its snapshot.
 	firstPage func() string
 	click     func(ref string) string
+	// bareClick reports nothing.
+	bareClick func(ref string) string
 	fill      func(ref, text string) string
 	evaluate  func(expression string) string
 	// todo adds the items, ticks the second, shows the active ones, and returns the output that has their count.
@@ -57,6 +59,17 @@ type tool struct {
 
 func (t *tool) fail(format string, values ...any) {
 	t.err = cmp.Or(t.err, fmt.Errorf(t.name+": "+format, values...))
+}
+
+// result learns what an input did, for the tools that do not say: agent-browser takes a snapshot, and raw CDP waits for a frame.
+func (t *tool) result() string {
+	switch t.name {
+	case agentBrowser:
+		return t.snapshot()
+	case rawCDP:
+		return t.evaluate(nextFrame)
+	}
+	return ""
 }
 
 // ref returns the ref on the line that has the part, after skipping some such lines.
