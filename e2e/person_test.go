@@ -38,6 +38,7 @@ func TestInAPersonsBrowser(t *testing.T) {
 		{"a protected page", protectedPage},
 		{"presets leave the tabs of the person alone", presetsLeaveThePersonsTabsAlone},
 		{"the frame of another extension", frameOfAnotherExtension},
+		{"an idle tab rests", anIdleTabRests},
 		{"pause and resume", pauseAndResume},
 		{"the person moves the port", thePersonMovesThePort},
 		{"the person ends CDP clients", personEndsCDPClients},

@@ -66,6 +66,13 @@ func (b *bench) rawCDP() *tool {
 		}
 		return ""
 	}
+	t.intercept = func(patterns []args) {
+		if patterns == nil {
+			send("Fetch.disable", args{}, nil)
+		} else {
+			send("Fetch.enable", args{"patterns": patterns}, nil)
+		}
+	}
 	t.bareClick = t.click
 	t.fill = func(css, text string) string {
 		t.evaluate(fmt.Sprintf("{ const field = document.querySelector(%q); field.focus(); field.select() }", css))

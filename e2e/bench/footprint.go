@@ -16,8 +16,8 @@ import (
 
 const (
 	uploadBytes = 15 << 20
-	// settling covers the time for which a tab keeps drawing after an action.
-	settling = 30 * time.Second
+	// settling covers the minute for which a tab stays focused after an action.
+	settling = 75 * time.Second
 	idling   = 60 * time.Second
 )
 

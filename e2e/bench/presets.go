@@ -41,5 +41,29 @@ func (b *bench) presets() error {
 		}
 		row(string(family), times)
 	}
-	return nil
+	return b.interceptionFloor(url, rounds)
+}
+
+// interceptionFloor measures what Chrome charges for patterns that match no request, so with no round trip at all.
+// The lists have about 10,500 filters that are more than a host.
+func (b *bench) interceptionFloor(url string, rounds int) error {
+	var tools []*tool
+	floor, patterns := b.some(rawCDP)[0], map[string][]args{}
+	defer floor.intercept(nil)
+	for _, count := range []int{0, 1, 10500} {
+		name := fmt.Sprint(count, " patterns")
+		for i := range count {
+			patterns[name] = append(patterns[name], args{"urlPattern": fmt.Sprintf("*/advert-%d.*", i)})
+		}
+		tools = append(tools, &tool{name: name, evaluate: floor.evaluate})
+	}
+	times, err := race(tools, rounds, trial{
+		before: func(t *tool, _ int) { floor.intercept(patterns[t.name]) },
+		work:   func(*tool, int) { floor.navigate(url) },
+		check:  func(t *tool, _ int) { t.require(fmt.Sprint("loaded == ", presetScripts)) },
+	})
+	if err == nil {
+		table("The same page, ms", tools)(rawCDP, times)
+	}
+	return err
 }

@@ -47,6 +47,8 @@ type tool struct {
 	// todo adds the items, ticks the second, shows the active ones, and returns the output that has their count.
 	todo  func(url string, items []string) string
 	moves moves
+	// intercept is for raw CDP alone. It holds requests that match the patterns, or none.
+	intercept func(patterns []args)
 
 	// refForm finds a ref in a line of the tool's snapshot.
 	refForm *regexp.Regexp

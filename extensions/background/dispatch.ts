@@ -94,7 +94,7 @@ async function perform(
   if (tab) {
     showAction(tab, action);
     command.finished.addEventListener("abort", () => showAction(tab, undefined));
-    await tracer.follow(tab).catch(logFault);
+    await Promise.all([tracer.follow(tab).catch(logFault), tab.driver.use?.()]);
   }
   const result = await withApproval(
     command,

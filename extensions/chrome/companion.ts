@@ -18,19 +18,22 @@ const source = keptUnlessFailed(async () => (await fetch(chrome.runtime.getURL("
 
 export function addCompanion(cdp: Debugger, tab: Tab): void {
   let loaded: string | undefined;
-  let isFirst = true;
+  /** How many navigations the tab had made when the debugger last left it. */
+  let leftAfter: number | undefined;
+  cdp.onDetach(() => {
+    leftAfter = tab.location.navigations;
+  });
   cdp.onEverySession(async (session) => {
     // A new frame is held only until its setup has been sent, so that must not wait for the text.
     loaded ??= await source();
     const script = tab.borrowed ? `${loaded};${ATTEND}` : loaded;
     await cdp.send("Page.addScriptToEvaluateOnNewDocument", { source: script, runImmediately: true }, session);
-    if (session || !isFirst) return;
-    isFirst = false;
-    if (!tab.location.isFresh) await tellOfEarlierListeners(cdp).catch(ignoreUnreachable);
+    if (!session && leftAfter !== tab.location.navigations && !tab.location.isFresh)
+      await tellOfEarlierListeners(cdp).catch(ignoreUnreachable);
   });
 }
 
-/** The page of a borrowed tab added its listeners before the companion could see it. */
+/** A page that loaded without the debugger added its listeners before the companion could see it. */
 async function tellOfEarlierListeners(cdp: Debugger): Promise<void> {
   const { result } = await cdp.send("Runtime.evaluate", { expression: "document", objectGroup: GROUP });
   const { listeners } = await cdp.send("DOMDebugger.getEventListeners", {

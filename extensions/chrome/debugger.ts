@@ -64,6 +64,8 @@ export class Debugger implements Receiver {
   private readonly anyListeners: AnyListener[] = [];
   private readonly setups: ((session: SessionId) => Promise<unknown>)[] = [];
   private readonly resets: (() => void)[] = [];
+  /** Whether the session's own CDP commands may have set something that a new attachment would lack. */
+  holdsRawState = false;
   private attaching: Promise<void> | undefined;
   private refusal: Failure | undefined;
   private isLent = false;
@@ -204,6 +206,12 @@ export class Debugger implements Receiver {
     });
     this.returning = returning;
     await returning;
+  }
+
+  /** Detaches until the next `attach`. */
+  suspend(): void {
+    this.lost(false);
+    void this.takeBack(chrome.debugger.detach({ tabId: this.tabId }).catch(ignoreRefusal), false);
   }
 
   async detach(): Promise<void> {

@@ -50,12 +50,14 @@ function drive(tab: Tab): TabDriver {
   const network = new ChromeNetwork(cdp, tab);
   const scripts = new ChromeScripts(cdp);
   const emulation = new Emulation(cdp, tab);
-  const wakefulness = new Wakefulness(cdp, tab.id, () => tab.events !== undefined);
+  const wakefulness = new Wakefulness(cdp, tab);
   const messages = new ChromeConsole(cdp, scripts, tab);
   reportPageEvents(cdp, tab, network);
   addCompanion(cdp, tab);
+  cdp.onDetach(() => tab.logs.interrupted());
   return {
     attach: () => cdp.attach(),
+    use: () => wakefulness.use(),
     wake: () => wakefulness.wake(),
     release: () => cdp.detach(),
     input: new ChromeInput(cdp, wakefulness),

@@ -53,6 +53,7 @@ export class ActionWatch {
   /** How many of the action's mutations the last frame had seen. */
   private mutationsSeen = 0;
   private wasPending = false;
+  private observes = true;
 
   constructor(
     private readonly target: Target,
@@ -96,6 +97,7 @@ export class ActionWatch {
     this.startUrl = location.href;
     this.mutationsSeen = 0;
     this.wasPending = true;
+    this.observes = observe;
     acting.send(true);
     this.listener.notify({ began: true });
     if (latest) this.listener.onTarget(latest);
@@ -120,9 +122,13 @@ export class ActionWatch {
     this.monitor?.guard(this.target.element, until);
   }
 
-  /** Lets one frame pass. An animation counts only if it will end within `timeLeft`. */
+  /**
+   * Lets one frame pass. An animation counts only if it will end within `timeLeft`. The frame after an input is there to
+   * be reported, so an action that reports no changes does not wait for it.
+   */
   async tick(sinceInput = false, timeLeft?: number): Promise<Tick> {
-    const anyMutated = await this.frameWait.frame(sinceInput);
+    const passing = this.frameWait.frame(sinceInput);
+    const anyMutated = (this.observes || !sinceInput) && (await passing);
     this.monitor?.reviewCounts();
     const work = workStatus.ask();
     const isOwn = work === undefined || work.mutations !== this.mutationsSeen;

@@ -21,8 +21,10 @@ function stopped(action: string): Failure {
 }
 
 function shortfall(tab: Tab, kind: LogKind): string | undefined {
-  return tab.wasRestored && !tab.logs.started.includes(kind)
-    ? "the extension restarted, and earlier entries are gone"
+  if (tab.wasRestored && !tab.logs.started.includes(kind))
+    return "the extension restarted, and earlier entries are gone";
+  return tab.logs.hasGap(kind)
+    ? "the log paused for a while, and may lack entries; start keeps it on in an idle tab"
     : undefined;
 }
 

@@ -8,6 +8,7 @@ export type LogKind = "console" | "network";
 export class Logs {
   private readonly running: { console?: ConsoleLog; network?: NetworkLog };
   private readonly asked = new Set<LogKind>();
+  private readonly gaps = new Set<LogKind>();
 
   /** While `isSuspended`, there are no logs to add to. */
   constructor(
@@ -37,7 +38,17 @@ export class Logs {
     this.onChange();
   }
 
+  /** The driver has stopped hearing the tab, for now. */
+  interrupted(): void {
+    this.gaps.add("console").add("network");
+  }
+
+  hasGap(kind: LogKind): boolean {
+    return this.gaps.has(kind);
+  }
+
   clear(kind: LogKind): void {
+    this.gaps.delete(kind);
     if (kind === "console") this.running.console = new ConsoleLog(Date.now());
     else this.running.network = new NetworkLog();
   }

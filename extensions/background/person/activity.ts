@@ -23,6 +23,8 @@ let link: LinkState = "connecting";
 const marked = new Set<number>();
 /** Tabs whose layer is behind, and the timer that will draw it. */
 const undrawn = new WeakMap<Tab, ReturnType<typeof setTimeout>>();
+/** Tabs whose icon is set when their layer is next drawn. */
+const staleIcons = new WeakSet<Tab>();
 /** The action that is running in each tab. */
 const running = new WeakMap<Tab, ActionName>();
 
@@ -62,9 +64,15 @@ export function showAll(): void {
 export function showTab(tabId: number): void {
   const tab = heldTab(tabId);
   marked.add(tabId);
-  setToolbar(link, tabId, link === "connected" ? tab?.session.label : undefined);
+  // Setting an icon holds up the browser's own thread, and nobody sees that of a tab in the background.
+  if (tab && actionIn(tab) && !isInFront(tabId)) staleIcons.add(tab);
+  else setIcon(tabId);
   if (tab) drawSoon(tab);
   activityChanged.emit();
+}
+
+function setIcon(tabId: number): void {
+  setToolbar(link, tabId, link === "connected" ? heldTab(tabId)?.session.label : undefined);
 }
 
 export function forgetTab(tabId: number): void {
@@ -99,6 +107,7 @@ function drawAfter(milliseconds: number, tab: Tab, ended?: ActionName): void {
 function drawLayer(tab: Tab, ended?: ActionName): void {
   clearTimeout(undrawn.get(tab));
   undrawn.delete(tab);
+  if (staleIcons.delete(tab) && heldTab(tab.id) === tab) setIcon(tab.id);
   const { isHandedOff, session } = tab;
   const wanted = settings.showActivity && link === "connected" && !isHandedOff;
   const activityOf = (action: ActionName | undefined): Activity => {

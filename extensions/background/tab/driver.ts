@@ -56,6 +56,8 @@ export const AWAKE_MS = 15_000;
 export interface TabDriver {
   /** Starts listening to the tab. Throws if the browser refuses. */
   attach(): Promise<void>;
+  /** Tells of each command, so that a tab that rests while it is left alone comes back. Never fails. */
+  use?(): Promise<void>;
   /** Makes a background tab take input and paint. Implies `attach`. */
   wake(): Promise<void>;
   release(): Promise<void>;

@@ -25,6 +25,7 @@ export function rawAction(cdp: Debugger, scripts: ChromeScripts, borrowed: boole
     new Failure("frame_missing", "the tab has no such cross-site frame", "Target.getTargets lists them");
 
   return async ({ method, params = {}, sessionId }, dispatch) => {
+    cdp.holdsRawState = true;
     // The action gets no events, so this is how it learns the sessions of cross-site frames.
     if (method === "Target.getTargets") return { targetInfos: [...frames.values()] };
     if (method === "Target.attachToTarget") {

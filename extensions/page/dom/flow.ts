@@ -2,8 +2,15 @@
 
 import { words } from "../../shared/text.ts";
 import type { Style } from "./style.ts";
-import { firstChildOf, is, nextSiblingOf, parentNodeOf } from "./tree.ts";
+import { firstChildOf, nextSiblingOf, parentNodeOf } from "./tree.ts";
 import { isInline } from "./visibility.ts";
+
+export const PHRASE_TAGS = words("abbr b cite code em i kbd small span strong sub sup time var");
+
+/** Whether an element is a mere run of text, with no attribute that could give it a role, a name or a state. */
+export function isBarePhrase(element: Element): boolean {
+  return PHRASE_TAGS.has(element.localName) && element.getAttributeNames().every((name) => name === "class");
+}
 
 /** The page removed the place at which a paused walk stood. */
 export class LostPlace extends Error {}
@@ -19,12 +26,13 @@ export function* renderedChildren(
   shadow: ShadowRoot | null,
 ): Generator<Node, undefined> {
   if (!showsContent(element, style)) return;
-  if (is(element, "details") && !element.open) {
+  const tag = element.localName;
+  if (tag === "details" && !(element as HTMLDetailsElement).open) {
     const summary = element.querySelector(":scope > summary");
     if (summary) yield summary;
     return;
   }
-  const assigned = is(element, "slot") ? element.assignedNodes() : [];
+  const assigned = tag === "slot" ? (element as HTMLSlotElement).assignedNodes() : [];
   if (assigned.length) {
     yield* assigned;
     return;

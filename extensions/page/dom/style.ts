@@ -5,6 +5,19 @@ export class Style {
   readonly visible: boolean;
 
   private tiny: boolean | undefined;
+  private breaks: boolean | undefined;
+  private ink: string | undefined;
+
+  get color(): string {
+    this.ink ??= this.computed.color;
+    return this.ink;
+  }
+
+  /** Whether a line break in its text shows. */
+  get keepsBreaks(): boolean {
+    this.breaks ??= this.computed.whiteSpaceCollapse !== "collapse";
+    return this.breaks;
+  }
 
   /** Whether its text is too small to draw anything. */
   get hasNoFontSize(): boolean {

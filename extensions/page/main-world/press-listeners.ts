@@ -6,6 +6,8 @@ const { getOwnPropertyNames: keys } = Object;
 const { matches } = Element.prototype;
 const { toString: sourceOf } = Function.prototype;
 
+const WRITTEN = PRESSES.map((type) => `[on${type}]`).join();
+
 /** jQuery has one listener on an element, and keeps the real handlers, delegated ones too, in a record of its own. */
 interface JQueryRecord {
   events?: Record<string, { selector?: string }[] | undefined>;
@@ -51,6 +53,14 @@ export class PressListeners {
     if (this.hasOwnInJQuery(jQuery) || hasFrameworkHandler(element, ownKeys) || this.isDelegatedTo(element))
       return true;
     const listeners = this.listenersOf(element);
+    // Reading an attribute's handler compiles it, which a page's policy may report.
+    if (matches.call(element, WRITTEN)) return this.hasOwn(element, listeners, jQuery);
+    const { onclick, ondblclick, onmousedown, onmouseup, onpointerdown, onpointerup } = element as HTMLElement;
+    const hasProperty = onclick ?? ondblclick ?? onmousedown ?? onmouseup ?? onpointerdown ?? onpointerup;
+    return Boolean(hasProperty ?? keys(listeners).length) && this.hasOwn(element, listeners, jQuery);
+  }
+
+  private hasOwn(element: Element, listeners: ReturnType<ListenerSource>, jQuery: JQueryRecord | undefined): boolean {
     if (keys(listeners).length > MOST_TYPES) return false;
     return PRESSES.some((type) => {
       // The engine sees a handler that is written as an attribute.

@@ -3,7 +3,7 @@
 import { sizeOf } from "../../shared/geometry.ts";
 import { CELL_ROLES, CONTROL_ROLES } from "../../shared/role-names.ts";
 import { abridge, oneLine, quote, words } from "../../shared/text.ts";
-import { breaksLine, renderedChildren, showsContent } from "../dom/flow.ts";
+import { breaksLine, isBarePhrase, PHRASE_TAGS, renderedChildren, showsContent } from "../dom/flow.ts";
 import { Style } from "../dom/style.ts";
 import {
   firstChildOf,
@@ -56,7 +56,7 @@ type Lines = Generator<Line, undefined>;
 const STANDS_ALONE = words("dialog alertdialog iframe img meter progressbar canvas embed video");
 const OPAQUE_TAGS = words("audio canvas embed frame iframe img input meter object progress textarea video");
 /** These show their children as they are. */
-const PLAIN_TAGS = words("a abbr b cite code em i kbd small span strong sub sup td th time var");
+const PLAIN_TAGS = new Set([...PHRASE_TAGS, "a", "td", "th"]);
 /** What stands between two links says nothing once each has a line of its own. */
 const SEPARATOR = /^[/|·•›»,.]$/;
 const NONE: readonly Line[] = [];
@@ -92,6 +92,10 @@ export class Outline {
   private element(element: Element, run: Run, outer: Context): Iterable<Line> | undefined {
     if (this.options.admits?.(element) === false) return undefined;
     const style = new Style(element);
+    if (this.onlyStyles(element, style, outer)) {
+      const view = viewWithin(outer.view, element, style);
+      return this.inline(run, { ...outer, element, style, view, nesting: outer.nesting + 1 }, false);
+    }
     const view = hidesSubtree(element, style.computed, style.display)
       ? undefined
       : viewWithin(outer.view, element, style);
@@ -149,7 +153,22 @@ export class Outline {
       return after(flush(run), this.node(role, sign, run.depth, context));
     if (!inRow && breaksLine(element, display)) return after(flush(run), this.block(run.depth, context));
 
-    const setApart = display !== "contents" && (display !== "inline" || breaksLine(element, display));
+    return this.inline(run, context, display !== "contents" && (display !== "inline" || breaksLine(element, display)));
+  }
+
+  /** Most of a document's elements only give their text a look, and each question spared them counts. */
+  private onlyStyles(element: Element, style: Style, outer: Context): boolean {
+    if (style.display !== "inline" || !outer.listenersKnown || outer.itemsOf || outer.nesting > DEEPEST) return false;
+    return (
+      isBarePhrase(element) &&
+      style.computed.cursor === outer.cursor &&
+      !this.listeners.has(element) &&
+      !editorSurfaces().has(element)
+    );
+  }
+
+  private inline(run: Run, context: Context, setApart: boolean): Iterable<Line> | undefined {
+    const { element, style } = context;
     if (setApart) run.space();
     const only = firstChildOf(element);
     const isPlain = only && isText(only) && !nextSiblingOf(only) && PLAIN_TAGS.has(element.localName);

@@ -1,5 +1,6 @@
 // Accessible names, by accname 1.2 and HTML-AAM. Step numbers are accname's.
 
+import { isBarePhrase } from "../dom/flow.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { childrenOf, is, isElement, isSvg, isText, lineage, referenced } from "../dom/tree.ts";
 import { NEVER_SHOWN } from "../dom/visibility.ts";
@@ -145,8 +146,7 @@ function buttonCaption(input: HTMLInputElement): string {
 }
 
 /** 2F */
-function contentOf(element: Element, traversal: Traversal): string {
-  const style = getComputedStyle(element);
+function contentOf(element: Element, traversal: Traversal, style = getComputedStyle(element)): string {
   const shows = traversal.includesHidden || style.visibility === "visible";
   let text = shows ? pseudoText(element, "::before", traversal.includesHidden) : "";
   const owned = referenced(element, "aria-owns");
@@ -159,10 +159,15 @@ function contentOf(element: Element, traversal: Traversal): string {
 
 function childText(child: Element, traversal: Traversal): string {
   if (NEVER_SHOWN.has(child.localName)) return "";
-  const { display, visibility } = getComputedStyle(child);
+  const style = getComputedStyle(child);
+  const { display } = style;
+  if (display === "inline" && isBarePhrase(child) && !traversal.visited.has(child)) {
+    traversal.visited.add(child);
+    return contentOf(child, traversal, style);
+  }
   if (!traversal.includesHidden && (display === "none" || isAriaHidden(child))) return ""; // 2A
   if (is(child, "br")) return " ";
-  const shows = traversal.includesHidden || visibility === "visible";
+  const shows = traversal.includesHidden || style.visibility === "visible";
   const text = shows ? alternative(child, traversal, true) : contentOf(child, traversal);
   const runsOn = (display === "inline" || display === "contents") && !is(child, "img");
   return runsOn ? text : ` ${text} `;

@@ -54,7 +54,7 @@ export class Run {
     if (hasInk && (!style.visible || (style.hasNoFontSize && !isSvg(element)))) return;
     const isInvisible = hasInk && (isUnseen(view) || isInkless(element, style));
     if (isInvisible && unseen === "left out") return;
-    const keepsBreaks = !onOneLine && text.includes("\n") && style.computed.whiteSpaceCollapse !== "collapse";
+    const keepsBreaks = !onOneLine && text.includes("\n") && style.keepsBreaks;
     this.preformatted ||= keepsBreaks;
     const flowing = keepsBreaks ? text : text.replaceAll("\n", " ");
     this.append(isInvisible ? flowing.replace(/\S(.*\S)?/g, `${UNSEEN}$&${SEEN}`) : flowing);

@@ -173,8 +173,8 @@ function standsBehindItsDrawing(element: Element): boolean {
 const INKLESS = /^rgba\(.*, 0\)$|\/ 0\)$/;
 
 /** Whether text is drawn in no colour, and not by a background, an outline or a shadow in its place. */
-export function isInkless(element: Element, { computed }: Style): boolean {
-  if (!INKLESS.test(computed.color) || computed.textShadow !== "none") return false;
+export function isInkless(element: Element, { computed, color }: Style): boolean {
+  if (!INKLESS.test(color) || computed.textShadow !== "none") return false;
   const paintsText = (at: Element): boolean => getComputedStyle(at).backgroundClip.includes("text");
   return (
     INKLESS.test(computed.webkitTextFillColor) &&
