@@ -96,3 +96,18 @@ func TestUploads(t *testing.T) {
 	firefox.reply(command, "{}")
 	call.succeeds()
 }
+
+func TestAFileThatChangesAsItIsSentUploadsNothing(t *testing.T) {
+	// Its size is 0, and it has content all the same.
+	const growing = "/proc/version"
+	if _, err := os.Stat(growing); err != nil {
+		t.Skip("needs Linux")
+	}
+	r := newRig(t)
+	firefox := r.connect("browser=firefox")
+	r.send("a", "upload", uploadArgs(growing)).fails(protocol.ErrInvalidArgs, "size changed")
+	firefox.expect("cancel")
+	call := r.send("a", "list_tabs", "{}")
+	firefox.reply(firefox.expect("list_tabs"), "{}")
+	call.succeeds()
+}

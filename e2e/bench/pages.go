@@ -67,7 +67,7 @@ func (b *bench) scale() error {
 		}
 		pages, err := race(b.some(omwCLI, omwFirefox), rounds, trial{
 			work:  func(t *tool, _ int) { t.firstPage() },
-			check: func(t *tool, _ int) { button[t.name] = t.ref(t.outputs[0], `button "Sell"`, 0) },
+			check: func(t *tool, _ int) { button[t.name] = t.ref(strings.Join(t.outputs, ""), `button "Sell"`, 0) },
 		})
 		if err != nil {
 			return err

@@ -1,5 +1,6 @@
 // The animations that an action began, and that will end.
 
+import { everyMatch } from "../dom/matches.ts";
 import { isSeen } from "../semantics/view.ts";
 import type { Mutations } from "./mutations.ts";
 
@@ -9,11 +10,9 @@ const COSMETIC = /color|^background|^border|shadow|^outline|^fill|^stroke|filter
 const LARGEST_SPINNER = 80;
 
 function busyElements(): Element[] {
-  return [
-    ...document.querySelectorAll(
-      '[aria-busy="true"], [role="progressbar"]:not([aria-valuenow]), progress:not([value])',
-    ),
-  ].filter(isSeen);
+  return everyMatch('[aria-busy="true"], [role="progressbar"]:not([aria-valuenow]), progress:not([value])').filter(
+    isSeen,
+  );
 }
 
 /** It has nothing to read, and is in nothing's way. */

@@ -50,6 +50,9 @@ export class Mutations {
   private roots: WeakRef<Document | ShadowRoot>[] = [];
   private readonly watched = new WeakSet<Node>();
   private readonly stopping = new AbortController();
+  /** How many more records of the parser's to hear before looking away. */
+  private parsedLeft = FLOOD;
+  private isLookingAway = false;
   private waiter: PromiseWithResolvers<void> | undefined;
 
   /** When the page will count as calm, unless it stirs again. */
@@ -65,8 +68,27 @@ export class Mutations {
     if (this.watched.has(root)) return;
     this.watched.add(root);
     this.roots.push(new WeakRef(root));
-    this.observer.observe(root, { subtree: true, childList: true, attributeOldValue: true, characterData: true });
+    if (!this.isLookingAway) this.observe(root);
     root.addEventListener("scroll", this.stir, { capture: true, passive: true, signal: this.stopping.signal });
+  }
+
+  private observe(root: Document | ShadowRoot): void {
+    this.observer.observe(root, { subtree: true, childList: true, attributeOldValue: true, characterData: true });
+  }
+
+  /** A record for each node of a long document would slow its loading, and burden every later garbage collection. */
+  private lookAway(): void {
+    this.isLookingAway = true;
+    this.observer.disconnect();
+    document.addEventListener("readystatechange", () => this.lookAgain(), { once: true, signal: this.stopping.signal });
+  }
+
+  private lookAgain(): void {
+    this.parsedLeft = Number.POSITIVE_INFINITY;
+    if (!this.isLookingAway) return;
+    this.isLookingAway = false;
+    this.mutated();
+    for (const root of this.watchedRoots()) this.observe(root);
   }
 
   stop(): void {
@@ -114,19 +136,26 @@ export class Mutations {
   }
 
   take(): Touched {
+    this.lookAgain();
     const taken = this.peek();
     this.touched = new Touched();
     return taken;
   }
 
   private absorb(all: MutationRecord[]): void {
-    const records = all.filter((record) => !isOfLayer(record.addedNodes[0]));
+    if (all.length && document.readyState === "loading") this.parsedLeft -= all.length;
+    if (this.parsedLeft < 0 && !this.isLookingAway) this.lookAway();
+    const records = this.isLookingAway ? [] : all.filter((record) => !isOfLayer(record.addedNodes[0]));
+    if (records.length || this.isLookingAway) this.mutated();
     if (!records.length) return;
+    for (const record of records) this.touched.note(record);
+    this.onRecords(records);
+  }
+
+  private mutated(): void {
     this.stir();
     this.mutatedAt = this.stirs;
     this.waiter?.resolve();
     this.waiter = undefined;
-    for (const record of records) this.touched.note(record);
-    this.onRecords(records);
   }
 }

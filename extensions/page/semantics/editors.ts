@@ -1,5 +1,6 @@
 // Code editors draw their own text and take input through a hidden field, whose value is not their content.
 
+import { everyMatch } from "../dom/matches.ts";
 import { onceATurn } from "../dom/memo.ts";
 import { platform } from "../dom/platform.ts";
 import { focusedElement, hasEditContext, is, lineage } from "../dom/tree.ts";
@@ -42,10 +43,7 @@ export function editorSurface(element: Element): Element | undefined {
 
 /** The boxes in which this document's editors show their text. */
 export const editorSurfaces = onceATurn(
-  () =>
-    new Set(
-      [...document.querySelectorAll('textarea, [role="textbox"]')].flatMap((input) => editorSurface(input) ?? []),
-    ),
+  () => new Set(everyMatch('textarea, [role="textbox"]').flatMap((input) => editorSurface(input) ?? [])),
 );
 
 /** Whether the element is part of what an editor draws. */

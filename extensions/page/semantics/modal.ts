@@ -1,6 +1,8 @@
 // What is in front of the person when a dialog blocks the page, and when `aria-hidden` is to be believed.
+
 import type { Gap } from "../../shared/gaps.ts";
 import { overlap, sizeOf } from "../../shared/geometry.ts";
+import { everyMatch } from "../dom/matches.ts";
 import { briefly, onceATurn } from "../dom/memo.ts";
 import {
   elementAt,
@@ -77,7 +79,7 @@ export const openModal = onceATurn((): Element | undefined => {
         .toArray(),
     );
   const inShadows = document.activeElement && shadowOf(document.activeElement) ? fromHits() : [];
-  const dialogs = [...new Set([...document.querySelectorAll(DIALOGS), ...inShadows])].filter(
+  const dialogs = [...new Set([...everyMatch(DIALOGS), ...inShadows])].filter(
     (each) => isSeen(each) && isUncovered(each),
   );
   return dialogs.findLast((dialog) => dialog.matches(":modal") || isVeiled(dialog));

@@ -1,7 +1,9 @@
 // Which fields hold secrets, and the values seen in them.
+
 import { isCredential } from "../../shared/credentials.ts";
 import { MASK, Masker } from "../../shared/masker.ts";
 import { labelsOf } from "../dom/labels.ts";
+import { everyMatch } from "../dom/matches.ts";
 import { is } from "../dom/tree.ts";
 
 type Field = HTMLInputElement | HTMLTextAreaElement;
@@ -64,7 +66,7 @@ export function shownValue(element: Element, value: string): string {
 /** Learns the secrets now on the page, before something reveals or copies them. */
 export function noteSecrets(): void {
   let judged = 0;
-  for (const field of document.querySelectorAll<HTMLInputElement>('input:not([type="checkbox"], [type="radio"])')) {
+  for (const field of everyMatch<HTMLInputElement>('input:not([type="checkbox"], [type="radio"])')) {
     const isDeclared = field.type === "password" || field.hasAttribute("autocomplete");
     if (isDeclared || (field.value && TYPED.has(field.type) && judged++ < JUDGED)) isSecret(field);
   }

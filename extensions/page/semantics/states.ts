@@ -2,6 +2,7 @@
 
 import { MASK } from "../../shared/masker.ts";
 import { oneLine, quote, words } from "../../shared/text.ts";
+import { everyMatch } from "../dom/matches.ts";
 import { onceATurn } from "../dom/memo.ts";
 import { focusedElement, hasEditContext, is, referenced } from "../dom/tree.ts";
 import { showsTick } from "./icons.ts";
@@ -115,10 +116,7 @@ const CHOSEN_CLASS = /(^|\s|\sis-|^is-|[a-z]--?|_)(?<!not-|un-|non-|no-)(active|
 
 const activeOptions = onceATurn(() => {
   const focused = focusedElement();
-  const owners = [
-    ...document.querySelectorAll('[aria-activedescendant][aria-expanded="true"]'),
-    ...(focused ? [focused] : []),
-  ];
+  const owners = [...everyMatch('[aria-activedescendant][aria-expanded="true"]'), ...(focused ? [focused] : [])];
   return new Set(owners.flatMap((owner) => referenced(owner, "aria-activedescendant")));
 });
 

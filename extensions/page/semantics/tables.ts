@@ -1,4 +1,5 @@
 // Which column each cell of a table or an ARIA grid stands in.
+import { holdsMatch } from "../dom/matches.ts";
 import { briefly } from "../dom/memo.ts";
 import { childrenOf, isElement } from "../dom/tree.ts";
 import { iconsIn } from "./icons.ts";
@@ -67,7 +68,7 @@ export function* placedRows(table: Element): Generator<Placed[], undefined> {
 
 const skippedIn = briefly((table: Element) => {
   const skipped = new Map<Element, number>();
-  if (!table.querySelector("[colspan], [rowspan], [aria-colspan], [aria-rowspan]")) return skipped;
+  if (!holdsMatch(table, "[colspan], [rowspan], [aria-colspan], [aria-rowspan]")) return skipped;
   for (const row of placedRows(table)) {
     let next = 0;
     for (const { cell, column } of row.filter(({ isFromAbove }) => !isFromAbove)) {

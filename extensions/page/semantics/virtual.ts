@@ -2,6 +2,7 @@
 
 import { missing } from "../../shared/gaps.ts";
 import { words } from "../../shared/text.ts";
+import { holdsMatch } from "../dom/matches.ts";
 import { is, lineage } from "../dom/tree.ts";
 import { roleOf } from "./roles.ts";
 
@@ -36,6 +37,7 @@ export function holdsVirtual(element: Element): boolean {
 
 function countsMore(list: Element): boolean {
   const rows = list.getAttribute("aria-rowcount");
+  if (rows === null && !holdsMatch(list, "[aria-setsize]")) return false;
   const stated = Number(
     rows ??
       list.querySelector(":scope > [aria-setsize], :scope > * > [aria-setsize]")?.getAttribute("aria-setsize") ??
