@@ -98,6 +98,7 @@ export class ChromeNetwork {
     frameId,
     redirectResponse,
     documentURL,
+    loaderId,
   }: Protocol.Network.RequestWillBeSentEvent): void {
     if (!request.url.startsWith("http")) return;
     if (redirectResponse) this.answered(requestId, redirectResponse);
@@ -121,6 +122,8 @@ export class ChromeNetwork {
       kind,
       isOfMainFrame: this.isMainFrame(frameId),
     });
+    // A worker's own script has no loader, and only the worker's session hears of its end.
+    if (!loaderId) this.tab.events?.requests.ended(requestId);
   }
 
   /** Either of two events tells of it, and they come in any order. */
