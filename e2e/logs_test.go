@@ -30,10 +30,11 @@ func TestAPageBrokenThreeWaysIsExplainedInThreeCalls(t *testing.T) {
 func TestErrorsAreThoseOfTheActionAndItsSite(t *testing.T) {
 	a := New(t)
 	failing(a, "/api", 503, "down")
+	defer a.Gate("/unanswered", "")()
 	a.File("/ad.js", `window.track = () => { fetch("`+a.Cross+`/beacon"); setTimeout(() => adError()) }`, "Content-Type: text/javascript", "Access-Control-Allow-Origin: *")
 	a.Show(`<script crossorigin src="{{cross}}/ad.js"></script><img src="{{cross}}/pixel.png">
 		<script>setInterval(() => { fetch("/poll"); clockError() }, 30)</script>
-		<button id="quiet" onclick="track(); const c = new AbortController(); fetch('/api', {signal: c.signal}).catch(() => {}); c.abort(); setTimeout(() => {}, 200)">Quiet</button>
+		<button id="quiet" onclick="track(); const c = new AbortController(); fetch('/unanswered', {signal: c.signal}).catch(() => {}); c.abort(); setTimeout(() => {}, 200)">Quiet</button>
 		<button id="late" onclick="for (const n of [1, 2, 3]) setTimeout(() => lateError(), 100); Promise.reject(new Error('no stock')); fetch('{{cross}}/api', {method: 'POST'})">Late</button>
 		<button id="many" onclick="for (let n = 0; n < 9; n++) fetch('/gone/' + n); lastError()">Many</button>`).Text("errors").Lacks("pixel")
 	a.Click("#quiet").Is("errors", nil)

@@ -41,6 +41,7 @@ func frameOfAnotherExtension(t *testing.T, p *Person, a *Agent) {
 	a.Await("/menu-open")
 	a.Fill("label=Password", "s3cret").Is("trusted", false).Text("note").Has("another extension")
 	a.Told("changed ada.lovelace@example.test")
+	p.View(a.Origin + "/signin").Await(`navigator.locks.query().then(({ held }) => held.length === 1)`)
 	a.Do("check", On("label=Stay"))
 	a.Do("select_option", Args{"selector": "select", "value": "admin"})
 	a.Snapshot().Lacks("Saved logins", "s3cret")

@@ -1,10 +1,17 @@
 package e2e
 
 import (
+	"slices"
 	"testing"
 
 	. "github.com/omw-dev/omw/e2e/harness"
 )
+
+// windowless names the slow stories that run only headless.
+var windowless = []string{
+	"a new site loads unseen", "a frame of a new site is one line", "the record is bounded", "presets leave the tabs of the person alone",
+	"the person moves the port", "every page is accessible", "the background is killed", "the daemon restarts",
+}
 
 // TestInAPersonsBrowser shares one browser among its stories, since starting one is slow.
 func TestInAPersonsBrowser(t *testing.T) {
@@ -63,6 +70,9 @@ func TestInAPersonsBrowser(t *testing.T) {
 		{"the daemon restarts", daemonRestarts},
 	} {
 		t.Run(story.name, func(t *testing.T) {
+			if Headed && slices.Contains(windowless, story.name) {
+				t.Skip("windows make no difference to it")
+			}
 			p := person.In(t)
 			story.run(t, p, p.Agent())
 		})

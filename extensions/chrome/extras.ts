@@ -1,21 +1,39 @@
 // Chrome's additions to the page engine.
+
 import type { ActionWatch } from "../page/action-watch.ts";
 import { focusedElement } from "../page/dom/tree.ts";
 import type { Extras } from "../page/serve.ts";
 import { assumeFocusHeard, followFocus, moveFocus } from "../page/synthetic/focus.ts";
 import { Keyboard } from "../page/synthetic/keyboard.ts";
 import { Mouse } from "../page/synthetic/mouse.ts";
+import { logFault } from "../shared/faults.ts";
 import type { Point } from "../shared/geometry.ts";
 import type { KeyStep, MouseStep } from "../shared/input-steps.ts";
 
 export class ChromeExtras implements Extras {
   private readonly closing = new AbortController();
+  private unlock: (() => void) | undefined;
   private devices: { mouse: Mouse; keyboard: Keyboard } | undefined;
 
   constructor(
     private readonly key: string,
     private readonly watch: ActionWatch,
-  ) {}
+  ) {
+    document.addEventListener("visibilitychange", () => this.stayThawed(), { signal: this.closing.signal });
+    this.stayThawed();
+  }
+
+  /** Chrome freezes a hidden tab that has no debugger, within seconds in a collapsed group, unless it holds a lock. */
+  private stayThawed(): void {
+    this.unlock?.();
+    if (!document.hidden || !isSecureContext) return;
+    const { promise, resolve } = Promise.withResolvers<void>();
+    this.unlock = resolve;
+    // A sandboxed frame, or a site that may store nothing, is refused one.
+    navigator.locks
+      .request("omw", { mode: "shared" }, () => promise)
+      .catch((error) => error instanceof DOMException || logFault(error));
+  }
 
   documentKey(): string {
     return this.key;
@@ -54,6 +72,7 @@ export class ChromeExtras implements Extras {
 
   close(): void {
     this.closing.abort();
+    this.unlock?.();
   }
 
   private synthetic(): { mouse: Mouse; keyboard: Keyboard } {

@@ -58,7 +58,7 @@ export class ChromeInput implements Input {
     this.trusted = true;
     await this.either(
       () => this.wakefulness.wake(),
-      () => (answersDialog ? Promise.reject(new ShutOut()) : undefined),
+      () => (answersDialog ? Promise.reject(new ShutOut()) : this.wakefulness.requireThawed()),
     );
   }
 
@@ -88,8 +88,9 @@ export class ChromeInput implements Input {
         return;
       } catch (error) {
         if (isUnderWay && /Detached while/.test(messageOf(error))) return;
-        if (!/Detached while|not attached/.test(messageOf(error)) || tries === MOST_ATTACHMENTS) throw error;
+        if (!/Detached while|not attached/.test(messageOf(error))) throw error;
         this.cdp.forget(attached);
+        if (tries === MOST_ATTACHMENTS) throw new ShutOut();
       }
     }
   }

@@ -103,6 +103,13 @@ export class Wakefulness {
     throw new Failure("restricted_tab", cause, "use switch_tab with focus, or open its address in a task tab");
   }
 
+  /** For a tab that the debugger cannot wake. */
+  async requireThawed(): Promise<void> {
+    if (!(await chrome.tabs.get(this.tab.id)).frozen) return;
+    const cause = "Chrome has frozen this tab, and another extension's frame in it keeps omw from waking it";
+    throw new Failure("debugger_unavailable", cause, "use switch_tab with focus");
+  }
+
   /** Fails where a picture would never come. */
   async requireDrawable(): Promise<void> {
     if (this.sizeless) await this.drawn();
