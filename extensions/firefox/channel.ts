@@ -15,8 +15,8 @@ export type HookCommand =
 export interface HookStatus {
   /** Whether one of the page's callbacks is running. Seen from another task, it means that a dialog is open. */
   running: boolean;
-  /** Whether the page is in a synchronous request, which holds its script just as a dialog does. */
-  sending: boolean;
+  /** Whether the page waits for a synchronous request or a new window, which hold its script just as a dialog does. */
+  waiting: boolean;
   departing: boolean;
 }
 

@@ -45,8 +45,8 @@ export class FirefoxPage implements Extras {
 
   /** A dialog keeps the script that opened it on the stack, and lets messages through meanwhile. */
   requireUsable(): void {
-    const { running, sending } = hookStatus.ask() ?? {};
-    if (sending || !(running || this.dispatching || document.currentScript || window.event)) return;
+    const { running, waiting } = hookStatus.ask() ?? {};
+    if (waiting || !(running || this.dispatching || document.currentScript || window.event)) return;
     const hint = "use handoff, so that the person can answer it; or navigate away";
     throw new Failure("dialog_open", "the page has a dialog open that Firefox lets no extension answer", hint);
   }

@@ -20,7 +20,15 @@ export function installHooks(): void {
   let released = false;
   let action: { answer: DialogAnswer } | undefined;
   let dialogsOpen = 0;
-  let sending = 0;
+  let waits = 0;
+  const waitingFor = <Result>(call: () => Result): Result => {
+    waits++;
+    try {
+      return call();
+    } finally {
+      waits--;
+    }
+  };
   let captor: Element | undefined;
 
   let departure: NavigateEvent | undefined;
@@ -38,7 +46,7 @@ export function installHooks(): void {
 
   hookStatus.answerWith(() => ({
     running: clock.depth + dialogsOpen > 0,
-    sending: sending > 0,
+    waiting: waits > 0,
     departing: departure?.destination.sameDocument === false && !departure.signal.aborted,
   }));
   commands.listen((command) => {
@@ -73,7 +81,7 @@ export function installHooks(): void {
   }
 
   wrap(global, "open", (open, parameters) => {
-    const opened = open(...parameters);
+    const opened = waitingFor(() => open(...parameters));
     const disowns = /noopener|noreferrer/.test(parameters[2] ?? "");
     const url = URL.parse(String(parameters[0] ?? ""), document.baseURI)?.href ?? "";
     const isNewWindow = !/^_(self|top|parent)$/i.test(parameters[1] ?? "") && (!opened || opened.top === opened);
@@ -81,14 +89,7 @@ export function installHooks(): void {
     return opened;
   });
 
-  wrap(XMLHttpRequest.prototype, "send", (send, parameters) => {
-    sending++;
-    try {
-      send(...parameters);
-    } finally {
-      sending--;
-    }
-  });
+  wrap(XMLHttpRequest.prototype, "send", (send, parameters) => waitingFor(() => send(...parameters)));
 
   // The browser knows no such pointer and would throw, which ends the page's handler.
   wrap(
