@@ -104,7 +104,10 @@ func (b *bench) process(t *tool, program string, env []string) func(args ...stri
 		command.Dir, command.Env = b.scratch, append(os.Environ(), env...)
 		start := time.Now()
 		output, err := command.CombinedOutput()
-		t.spent += time.Since(start)
+		took := time.Since(start)
+		if t.spent += took; b.verbose {
+			fmt.Fprintf(os.Stderr, "%s, %d ms: %.100s\n", t.name, took.Milliseconds(), strings.Join(args, " "))
+		}
 		if err != nil {
 			t.fail("%s: %v\n%.2000s", strings.Join(args, " "), err, output)
 		}

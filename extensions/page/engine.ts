@@ -63,7 +63,7 @@ export class Engine {
     const mutations = new Mutations((records) => messages.hear(records));
     this.mutations = mutations;
     const tracker = new ChangeTracker(refs, mutations, messages);
-    const target = new Target(refs);
+    const target = new Target(refs, tracker);
     const action = new ActionWatch(target, tracker, refs, mutations, { notify, onTarget });
     const wholePage = new WholePage();
     // Before the console, whose entries may repeat a secret.

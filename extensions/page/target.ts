@@ -6,6 +6,7 @@ import type { Gap } from "../shared/gaps.ts";
 import type { Point } from "../shared/geometry.ts";
 import { staleRef } from "../shared/ref-errors.ts";
 import type { Selector } from "../shared/selector.ts";
+import type { ChangeTracker } from "./changes/change-tracker.ts";
 import * as frames from "./dom/frames.ts";
 import { descendants, elementAt, focusedElement, is, isFrame, lineage } from "./dom/tree.ts";
 import { isPresented } from "./dom/visibility.ts";
@@ -36,7 +37,10 @@ export type ControlKind = keyof typeof CONTROL_KINDS;
 export class Target {
   private held: { element: Element; selector?: Selector; kind?: ControlKind } | undefined;
 
-  constructor(private readonly refs: Refs) {}
+  constructor(
+    private readonly refs: Refs,
+    private readonly tracker: ChangeTracker,
+  ) {}
 
   /** The element that was held last, even if it has left the page since. */
   get latest(): Element | undefined {
@@ -60,6 +64,7 @@ export class Target {
   /** Throws unless this document gave out the ref. If asked, returns a selector for it, or "" for none. */
   claimRef(number: number, describe: boolean): string | undefined {
     if (!this.refs.has(number)) throw staleRef(number, "is not in this tab's page");
+    if (!this.refs.recall(number)?.element?.isConnected) this.tracker.followRedrawn();
     return describe ? (selectorForRef(number, this.refs) ?? "") : undefined;
   }
 

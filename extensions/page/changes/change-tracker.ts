@@ -8,7 +8,7 @@ import type { Refs } from "../outline/refs.ts";
 import { openModal, partsInFront } from "../semantics/modal.ts";
 import { watchReveals } from "../semantics/secrets.ts";
 import { viewOf } from "../semantics/view.ts";
-import { type Difference, difference, type Seen, seenOf } from "./difference.ts";
+import { type Difference, difference, followIfUnchanged, type Seen, seenOf } from "./difference.ts";
 import { isInMessage, type Messages } from "./messages.ts";
 import type { Mutations, Touched } from "./mutations.ts";
 import { inferred, listLimiter, neighbourhoodOf, regionsAfter, regionsInView } from "./regions.ts";
@@ -84,7 +84,17 @@ export class ChangeTracker {
   prepare(target: Element): void {
     this.neighbourhood = neighbourhoodOf(target);
     this.mutations.take();
-    if (!this.isCurrent()) this.replaceChart(this.wholeChart() ?? this.chartOf(regionsInView(this.neighbourhood)));
+    if (this.isCurrent()) return;
+    const whole = this.wholeChart();
+    this.followRedrawn(() => whole);
+    this.replaceChart(whole ?? this.chartOf(regionsInView(this.neighbourhood)));
+  }
+
+  /** Lets refs go on to the controls that the page has drawn again since it was last looked at whole. */
+  followRedrawn(look = (): Chart | undefined => this.wholeChart()): void {
+    const { chart } = this;
+    if (!chart || chart.regions || chart.lines.every(({ line }) => !line.actionable || line.owner.isConnected)) return;
+    followIfUnchanged(chart.lines, look()?.lines ?? [], this.refs);
   }
 
   /** The lines of the elements that have come to show since `prepare`. */

@@ -54,6 +54,15 @@ export function difference(before: readonly Seen[], after: readonly Seen[], refs
   return { came, gone: before.filter((old) => !kept.has(old)), moved: movedAmong(before, after, earlier) };
 }
 
+/** The same for a redraw that no reply told of, provided that the page still says all that it said. */
+export function followIfUnchanged(before: readonly Seen[], after: readonly Seen[], refs: Refs): void {
+  const same = [...pairs(before, after)].filter(([seen, old]) => seen.text === old.text);
+  if (same.length < before.length) return;
+  for (const [{ line }, old] of same)
+    if (line.actionable && !old.line.owner.isConnected)
+      refs.follow(old.line.owner, line.owner, line.ownName ?? line.name);
+}
+
 function pairs(before: readonly Seen[], after: readonly Seen[]): Map<Seen, Seen> {
   const ids = new Map<Element, number>();
   const id = ({ line }: Seen): number => ids.get(line.owner) ?? ids.set(line.owner, ids.size).size - 1;

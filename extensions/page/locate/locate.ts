@@ -100,8 +100,8 @@ export function mention(element: Element, ref?: string): string {
 /** The one control that has taken the place of a ref's, with the same role, name and row. */
 function successorOf(number: number, refs: Refs): Element | undefined {
   const old = refs.canGiveOut ? refs.recall(number) : undefined;
-  if (!old?.name || old.element.isConnected) return undefined;
-  const alike = matchesOf({ kind: "role", role: roleOf(old.element), filters: { name: old.name } }, refs);
+  if (!old?.name || old.element?.isConnected) return undefined;
+  const alike = matchesOf({ kind: "role", role: old.role, filters: { name: old.name } }, refs);
   const [only, another] = alike.filter((each) => rowLead(each) === old.row && isSeen(each));
   return another ? undefined : only;
 }

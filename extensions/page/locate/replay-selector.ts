@@ -71,5 +71,5 @@ export function replaySelector(
 /** As above, for a ref, which a wait may use after its element has gone. */
 export function selectorForRef(number: number, refs: Refs): string | undefined {
   const seen = refs.recall(number);
-  return seen && replaySelector(seen.element, refs, seen.element.checkVisibility() ? undefined : seen);
+  return seen?.element && replaySelector(seen.element, refs, seen.element.checkVisibility() ? undefined : seen);
 }

@@ -15,6 +15,7 @@ interface Entry {
   node: WeakRef<Element>;
   /** What the node stood for when the session last saw it. */
   meaning: string;
+  readonly role: string;
   /** It has come to stand for something else, and stays stale even if it changes back. */
   isStale?: true;
 }
@@ -22,8 +23,7 @@ interface Entry {
 /** A name that counts down would otherwise leave a stale ref behind at every look. */
 const STALE_KEPT = 1000;
 
-function meaningOf(element: Element, name = oneLine(nameOf(element))): string {
-  const role = roleOf(element);
+function meaningOf(element: Element, name = oneLine(nameOf(element)), role = roleOf(element)): string {
   // A row's name is all of its text, ticking prices included.
   const label =
     role === "row" || role === "listitem" ? "" : name || (CONTROL_ROLES.has(role) ? "" : leadingText(element));
@@ -41,12 +41,13 @@ export class Refs {
 
   /** The element's ref: the one it has, if it still means the same, else a new one. */
   of(element: Element, name?: string): string {
-    const meaning = meaningOf(element, name);
+    const role = roleOf(element);
+    const meaning = meaningOf(element, name, role);
     let entry = this.byNode.get(element);
     if (entry?.meaning !== meaning || entry.isStale) {
       if (this.lease.next >= this.lease.end) throw new RangeError("ran out of ref numbers");
       if (entry) this.retire(entry);
-      entry = { number: this.lease.next++, node: new WeakRef(element), meaning };
+      entry = { number: this.lease.next++, node: new WeakRef(element), meaning, role };
       this.byNode.set(element, entry);
       this.byNumber.set(entry.number, entry);
       if (this.byNumber.size > this.sweepAt) this.sweep();
@@ -75,19 +76,18 @@ export class Refs {
   /** Gives a link the number that the same link had on the last page. */
   adopt(number: number, link: Element): void {
     if (this.byNumber.get(number)?.node.deref()?.isConnected || this.byNode.has(link)) return;
-    this.bind({ number, node: new WeakRef(link), meaning: meaningOf(link) }, link);
+    this.bind({ number, node: new WeakRef(link), meaning: meaningOf(link), role: roleOf(link) }, link);
   }
 
   has(number: number): boolean {
     return this.byNumber.has(number);
   }
 
-  /** The element as the session last saw it, even if it has left the page since. */
-  recall(number: number): { element: Element; name: string; row: string } | undefined {
+  /** The element as the session last saw it. One that has left the page may have been collected. */
+  recall(number: number): { element?: Element; role: string; name: string; row: string } | undefined {
     const entry = this.byNumber.get(number);
-    const element = entry?.node.deref();
     const [name = "", row = ""] = entry?.meaning.split("\n") ?? [];
-    return element && { element, name, row };
+    return entry && { element: entry.node.deref(), role: entry.role, name, row };
   }
 
   /** `isStale` says that the element is still there, but has another name or row. */

@@ -1,7 +1,8 @@
 // The record that a control belongs to: a ref must die when a virtual list reuses its row.
 
 import { oneLine } from "../../shared/text.ts";
-import { briefly } from "../dom/memo.ts";
+import { everyMatch } from "../dom/matches.ts";
+import { briefly, onceATurn } from "../dom/memo.ts";
 import { childrenOf, is, isElement, isText, lineage } from "../dom/tree.ts";
 
 const ROWS = 'tr, li, article, [role="row"], [role="listitem"], [role="option"], [role="treeitem"], [role="article"]';
@@ -12,6 +13,7 @@ const UNMARKED_ROW_DEPTH = 4;
 // The controls of one row, and of one list, ask about the same ancestors.
 const isMarkedRow = briefly((element: Element) => element.matches(ROWS));
 const leadOf = briefly(leadingText);
+const mains = onceATurn(() => everyMatch('main, [role="main"]'));
 
 /** The leading text of the row around the element; empty if it is in none. */
 export function rowLead(element: Element): string {
@@ -27,14 +29,15 @@ export function rowLead(element: Element): string {
   return "";
 }
 
-/** Lists made of plain elements show as siblings of one shape. */
+/** Lists made of plain elements show as siblings of one shape. So do a layout's panes, but one of those holds `main`. */
 function repeatsSiblings(element: Element): boolean {
   const alike = (other: Element | null | undefined): boolean =>
     other?.localName === element.localName &&
     other.classList[0] === element.classList[0] &&
     other.childElementCount === element.childElementCount &&
     other.lastElementChild?.localName === element.lastElementChild?.localName;
-  return alike(element.previousElementSibling) || alike(element.nextElementSibling);
+  if (!alike(element.previousElementSibling) && !alike(element.nextElementSibling)) return false;
+  return !mains().some((main) => alike(lineage(main).find((at) => at.parentElement === element.parentElement)));
 }
 
 export function leadingText(row: Element): string {
