@@ -169,7 +169,8 @@ export class WidgetWork {
     textBefore: string;
     isCombobox: boolean;
   } {
-    const { opener, isOpen, isInline, isInDialog, textBefore } = this.chooser;
+    const { opener, popups, isInDialog, textBefore } = this.chooser;
+    const { isOpen, isInline } = popups;
     const ref = opener.isConnected && !isInline ? this.refs.of(opener) : undefined;
     return {
       ref,
@@ -186,7 +187,7 @@ export class WidgetWork {
   }
 
   scrollOptions(fromTop: boolean): boolean {
-    return this.chooser.scroll(fromTop);
+    return this.chooser.popups.scroll(fromTop);
   }
 
   /** Throws unless the option is absent only because it is chosen already. */
