@@ -13,6 +13,7 @@ import type { KeyStep, MouseStep } from "../shared/input-steps.ts";
 export class ChromeExtras implements Extras {
   private readonly closing = new AbortController();
   private unlock: (() => void) | undefined;
+  private tracksFocus = false;
   private devices: { mouse: Mouse; keyboard: Keyboard } | undefined;
 
   constructor(
@@ -43,10 +44,12 @@ export class ChromeExtras implements Extras {
     return performance.getEntriesByName("first-contentful-paint").length > 0;
   }
 
-  /** A tab is hidden only while the debugger is shut out of it, and then moves its focus in silence. */
+  /** A hidden tab lacks the debugger's emulated focus, and so moves its focus in silence. */
   focus(element: HTMLElement | undefined): void {
-    if (document.hidden && this.synthetic()) moveFocus(element);
-    else if (element) element.focus({ preventScroll: true });
+    if (document.hidden) {
+      this.trackFocus();
+      moveFocus(element);
+    } else if (element) element.focus({ preventScroll: true });
     else (focusedElement() as HTMLElement | null)?.blur();
   }
 
@@ -66,7 +69,7 @@ export class ChromeExtras implements Extras {
   }
 
   insertText(text: string): void {
-    this.synthetic();
+    this.trackFocus();
     document.execCommand("insertText", false, text);
   }
 
@@ -75,12 +78,18 @@ export class ChromeExtras implements Extras {
     this.unlock?.();
   }
 
+  /** Call before the first synthetic event, while the page still knows where the focus is. */
+  private trackFocus(): void {
+    if (this.tracksFocus) return;
+    this.tracksFocus = true;
+    assumeFocusHeard();
+    followFocus(this.closing.signal);
+  }
+
   private synthetic(): { mouse: Mouse; keyboard: Keyboard } {
     if (this.devices) return this.devices;
-    const { signal } = this.closing;
-    assumeFocusHeard();
-    followFocus(signal);
-    const mouse = new Mouse(signal, (click, target) => this.watch.clicked(click, target));
+    this.trackFocus();
+    const mouse = new Mouse(this.closing.signal, (click, target) => this.watch.clicked(click, target));
     this.devices = { mouse, keyboard: new Keyboard() };
     return this.devices;
   }
