@@ -6,10 +6,10 @@ import { stoppedByPerson } from "../../background/sessions/registry.ts";
 import type { RawClient } from "../../background/tab/raw-cdp.ts";
 import type { Session } from "../../background/tab/session.ts";
 import type { Tab } from "../../background/tab/tab.ts";
-import { Failure, ignoreRefusal } from "../../shared/failure.ts";
+import { Failure, ignoreRefusal, messageOf } from "../../shared/failure.ts";
 import { perform } from "./commands.ts";
 import type { Params } from "./guard.ts";
-import { Loan, protocolError } from "./loan.ts";
+import { Loan } from "./loan.ts";
 import { Presentation, type Target } from "./presentation.ts";
 import { describeTabs } from "./targets.ts";
 
@@ -195,4 +195,10 @@ function parse(text: string): Request | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** `chrome.debugger` gives the protocol's error as the text of its own. */
+function protocolError(error: unknown): { code: number; message: string } {
+  const message = messageOf(error);
+  return message.startsWith('{"code"') ? JSON.parse(message) : { code: -32000, message };
 }

@@ -3,7 +3,7 @@
 import type { Protocol } from "devtools-protocol";
 import { withoutLayer } from "../../background/person/activity.ts";
 import type { Tab } from "../../background/tab/tab.ts";
-import { ended, Failure, ignoreRefusal, messageOf } from "../../shared/failure.ts";
+import { ended, Failure, ignoreRefusal } from "../../shared/failure.ts";
 import { atMost } from "../../shared/time.ts";
 import {
   attachAfresh,
@@ -164,10 +164,4 @@ export class Loan implements Receiver {
     this.turn = ended(done);
     return done;
   }
-}
-
-/** `chrome.debugger` gives the protocol's error as the text of its own. */
-export function protocolError(error: unknown): { code: number; message: string } {
-  const message = messageOf(error);
-  return message.startsWith('{"code"') ? JSON.parse(message) : { code: -32000, message };
 }
