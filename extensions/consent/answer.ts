@@ -3,6 +3,7 @@ import AutoConsent, { type RuleBundle } from "@duckduckgo/autoconsent";
 // The compact form of the rules leaves out how to accept.
 import rules from "@duckduckgo/autoconsent/rules/rules.json";
 import type { ConsentResult } from "../protocol.gen.ts";
+import { sleep } from "../shared/time.ts";
 import { runCheck } from "./checks.ts";
 
 export interface Consent extends Pick<ConsentResult, "did"> {
@@ -72,7 +73,7 @@ export async function answerDialog(accept: boolean): Promise<Consent | undefined
   const continues = ran && provider.isIntermediate;
   let handled = continues;
   for (let times = 0; ran && !handled && times < CONFIRM.times; times++) {
-    if (times) await new Promise((resolve) => setTimeout(resolve, CONFIRM.everyMs));
+    if (times) await sleep(CONFIRM.everyMs);
     handled = stored() !== before || !(await provider.detectPopup().catch(() => true));
   }
   if (handled) answered.add(provider.name);

@@ -4,7 +4,7 @@ import type { WireError } from "../protocol.gen.ts";
 import { Failure, ignoreFailedFetch } from "./failure.ts";
 import type { Gap } from "./gaps.ts";
 
-export const LARGEST_FILE = 50 << 20;
+const LARGEST_FILE = 50 << 20;
 
 export type FileText = { lines: string[]; gaps: Gap[] } | { error: WireError };
 

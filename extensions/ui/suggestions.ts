@@ -1,5 +1,7 @@
 // Which prompts suit a page.
 
+import { isWebUrl } from "../shared/urls.ts";
+
 export interface PageTraits {
   url: string;
   title: string;
@@ -37,7 +39,7 @@ export function suggestionsFor({
   videos = 0,
   words = 0,
 }: PageTraits): string[] {
-  if (!/^https?:/.test(url)) return ["research", "compare"];
+  if (!isWebUrl(url)) return ["research", "compare"];
   const named = (pattern: RegExp): number => Number(pattern.test(`${url} ${title}`));
   const fits = {
     selection: selection ? 10 : 0,
