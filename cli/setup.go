@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -129,7 +130,10 @@ func ownLaunch() (launch harness.Launch, err error) {
 	}
 	dir, homeErr := home.Find()
 	port, portErr := home.MovedPort()
-	launch.Home, launch.Port = string(dir), port
+	launch.Home = string(dir)
+	if port != 0 {
+		launch.Port = strconv.Itoa(port)
+	}
 	launch.Passed = slices.DeleteFunc(slices.Clone(launcher.DisplayVariables), func(string) bool { return runtime.GOOS != "linux" })
 	if home.GivenToken() != "" {
 		launch.Passed = append(launch.Passed, "OMW_TOKEN")

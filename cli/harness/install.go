@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -18,9 +17,8 @@ import (
 type Launch struct {
 	// Executable is absolute, since a harness started from a desktop has a PATH of its own.
 	Executable string
-	// Home and Port go into the entry, since some harnesses give a server little else. Port is 0 if it is the usual one.
-	Home string
-	Port int
+	// Home and Port go into the entry, since some harnesses give a server little else. Port is empty if it is the usual one.
+	Home, Port string
 	// Passed names the variables that the server should have as the harness has them.
 	Passed []string
 }
@@ -44,8 +42,8 @@ func (h Harness) Install(ctx context.Context, launch Launch) (done []string, err
 
 func (h Harness) entry(launch Launch) object {
 	env := object{"OMW_HOME": launch.Home}
-	if launch.Port != 0 {
-		env["OMW_PORT"] = strconv.Itoa(launch.Port)
+	if launch.Port != "" {
+		env["OMW_PORT"] = launch.Port
 	}
 	entry := object{"command": launch.Executable, "args": list{"mcp"}, "env": env}
 	if h.typed {

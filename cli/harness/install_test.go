@@ -159,7 +159,7 @@ func TestOddPathsStayText(t *testing.T) {
 }
 
 func TestAnEntryGainsTheVariablesThatItLacks(t *testing.T) {
-	full := Launch{Executable: "/opt/omw", Home: "/h", Port: 9, Passed: []string{"DISPLAY", "OMW_TOKEN"}}
+	full := Launch{Executable: "/opt/omw", Home: "/h", Port: "9", Passed: []string{"DISPLAY", "OMW_TOKEN"}}
 	const (
 		codex  = `{"args":["mcp"],"command":"/opt/omw","env":{"OMW_HOME":"/h","OMW_PORT":"9"},"env_vars":["DISPLAY","OMW_TOKEN"]}`
 		hermes = `{"args":["mcp"],"command":"/opt/omw","env":{"DISPLAY":"${DISPLAY}","OMW_HOME":"/h","OMW_PORT":"9","OMW_TOKEN":"${OMW_TOKEN}"}}`

@@ -1,15 +1,13 @@
 package native
 
 import (
+	"archive/zip"
 	"bytes"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
-	"strconv"
-
-	"archive/zip"
 
 	"github.com/omw-dev/omw/protocol"
 	"github.com/omw-dev/omw/protocol/home"
@@ -25,8 +23,8 @@ type hostManifest struct {
 }
 
 // Register tells every supported browser, installed or not, to run executable with dir as its configuration.
-// The port is 0 if it is the usual one.
-func Register(files Extension, dir home.Dir, executable string, port int) error {
+// The port is empty if it is the usual one.
+func Register(files Extension, dir home.Dir, executable, port string) error {
 	origin, chromeErr := files.identity(protocol.Chrome)
 	addOn, firefoxErr := files.identity(protocol.Firefox)
 	userHome, homeErr := os.UserHomeDir()
@@ -35,12 +33,8 @@ func Register(files Extension, dir home.Dir, executable string, port int) error 
 		return err
 	}
 	script := dir.Path("native", scriptName)
-	moved := ""
-	if port != 0 {
-		moved = strconv.Itoa(port)
-	}
 	err := replace(script, func(fresh string) error {
-		return os.WriteFile(fresh, []byte(hostScript(executable, string(dir), moved)), 0o700)
+		return os.WriteFile(fresh, []byte(hostScript(executable, string(dir), port)), 0o700)
 	})
 	if err != nil {
 		return err

@@ -35,7 +35,7 @@ func (launchd) render(program Program) []byte {
   <key>StandardErrorPath</key><string>/dev/null</string>
 </dict>
 </plist>
-`, label, xmlText(program.Executable), xmlText(program.Home), program.portSetting("<key>OMW_PORT</key><string>%d</string>"))
+`, label, xmlText(program.Executable), xmlText(program.Home), program.portSetting("<key>OMW_PORT</key><string>%s</string>"))
 }
 
 func launchctl(ctx context.Context, args ...string) error {

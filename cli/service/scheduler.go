@@ -22,7 +22,7 @@ func (s scheduler) taskName() string { return protocol.Name + "-" + s.sid }
 // render goes through PowerShell, because a task can set no variable. The file is UTF-16, as schtasks wants.
 // The default priority is that of background work.
 func (s scheduler) render(program Program) []byte {
-	script := program.portSetting("$env:OMW_PORT = %d; ") + "$env:OMW_HOME = " + powerShellString(program.Home) + "; & " + powerShellString(program.Executable) + " start; exit $LASTEXITCODE"
+	script := program.portSetting("$env:OMW_PORT = %s; ") + "$env:OMW_HOME = " + powerShellString(program.Home) + "; & " + powerShellString(program.Executable) + " start; exit $LASTEXITCODE"
 	task := fmt.Sprintf(`<?xml version="1.0" encoding="UTF-16"?>
 <Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
   <RegistrationInfo><Description>Starts the %s daemon</Description></RegistrationInfo>

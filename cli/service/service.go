@@ -27,14 +27,11 @@ import (
 const commandTimeout = 45 * time.Second
 
 // Program is the omw that a service runs, its configuration directory, and its port unless that is the usual one.
-type Program struct {
-	Executable, Home string
-	Port             int
-}
+type Program struct{ Executable, Home, Port string }
 
 // portSetting formats the port as one system sets a variable.
 func (p Program) portSetting(format string) string {
-	if p.Port == 0 {
+	if p.Port == "" {
 		return ""
 	}
 	return fmt.Sprintf(format, p.Port)

@@ -18,12 +18,12 @@ const odd = `/a  b/100%h/R&D <x>/${HOME}/"q" 'r'/c\d/é日本`
 
 func TestSystemdUnitKeepsPaths(t *testing.T) {
 	for program, want := range map[Program]string{
-		{"/a b/100%h/R&D é/omw", odd, 0}: `Environment="OMW_HOME=/a  b/100%%h/R&D <x>/${HOME}/\"q\" 'r'/c\\d/é日本"
+		{"/a b/100%h/R&D é/omw", odd, ""}: `Environment="OMW_HOME=/a  b/100%%h/R&D <x>/${HOME}/\"q\" 'r'/c\\d/é日本"
 ExecStart="/a b/100%%h/R&D é/omw" serve
 Restart=on-failure
 RestartSec=3
 `,
-		{odd, "/h", 0}: `ExecStart=/bin/sh -c 'exec "$$0" serve' "/a  b/100%%h/R&D <x>/$${HOME}/\"q\" 'r'/c\\d/é日本"` + "\n",
+		{odd, "/h", ""}: `ExecStart=/bin/sh -c 'exec "$$0" serve' "/a  b/100%%h/R&D <x>/$${HOME}/\"q\" 'r'/c\\d/é日本"` + "\n",
 	} {
 		if unit := string(systemd{}.render(program)); !strings.Contains(unit, want) {
 			t.Errorf("got\n%s\nwant in it\n%s", unit, want)
@@ -37,7 +37,7 @@ func TestPlistKeepsPaths(t *testing.T) {
 		Keys      []string `xml:"dict>dict>key"`
 		Home      string   `xml:"dict>dict>string"`
 	}
-	err := xml.Unmarshal(launchd{}.render(Program{odd + "/omw", odd, 0}), &plist)
+	err := xml.Unmarshal(launchd{}.render(Program{odd + "/omw", odd, ""}), &plist)
 	if err != nil || !slices.Equal(plist.Arguments, []string{odd + "/omw", "serve"}) || plist.Home != odd ||
 		!slices.Equal(plist.Keys, []string{"OMW_HOME", "SuccessfulExit"}) {
 		t.Errorf("got %q, %v", plist, err)
@@ -45,7 +45,7 @@ func TestPlistKeepsPaths(t *testing.T) {
 }
 
 func TestLogonTaskKeepsPaths(t *testing.T) {
-	file := scheduler{sid: "S-1-5-21-7"}.render(Program{`C:\R&D  é😀\omw.exe`, `C:\%TEMP%\$(Arg0)\O’Neil's\`, 0})
+	file := scheduler{sid: "S-1-5-21-7"}.render(Program{`C:\R&D  é😀\omw.exe`, `C:\%TEMP%\$(Arg0)\O’Neil's\`, ""})
 	units := make([]uint16, len(file)/2)
 	if _, err := binary.Decode(file, binary.LittleEndian, units); err != nil || units[0] != 0xFEFF {
 		t.Fatalf("the file is not UTF-16 with a byte order mark: %v", err)
@@ -107,7 +107,7 @@ func TestInstallationIsWholeOrUndone(t *testing.T) {
 			t.Setenv("PATH", dir)
 			t.Setenv("CALLS", log)
 			t.Setenv("STATE", filepath.Join(dir, "state"))
-			service, first, second := Service{system.manager(dir)}, Program{"/1/omw", odd, 0}, Program{"/2/omw", odd, 0}
+			service, first, second := Service{system.manager(dir)}, Program{"/1/omw", odd, ""}, Program{"/2/omw", odd, ""}
 			install := func(program Program, portErr error) error {
 				_, err := service.Install(t.Context(), program, func() error { return portErr })
 				return err
@@ -135,7 +135,7 @@ func TestInstallationIsWholeOrUndone(t *testing.T) {
 				t.Fatal(err)
 			}
 			expect(uninstall(), "", Program{})
-			expect(install(Program{"/omw", "/a\nb", 0}, nil), "newline", Program{})
+			expect(install(Program{"/omw", "/a\nb", ""}, nil), "newline", Program{})
 			t.Setenv("FAIL", system.enabling)
 			expect(install(first, nil), "no luck", Program{})
 			t.Setenv("FAIL", "")
@@ -155,7 +155,7 @@ func TestEverySystemKeepsAMovedPort(t *testing.T) {
 		`Environment="OMW_HOME=/h" OMW_PORT=9` + "\n": systemd{}, "<key>OMW_PORT</key><string>9</string></dict>": launchd{}, "$env:OMW_PORT = 9; ": scheduler{},
 	} {
 		// The scheduler's file is UTF-16.
-		if file := strings.ReplaceAll(string(system.render(Program{"/omw", "/h", 9})), "\x00", ""); !strings.Contains(file, want) {
+		if file := strings.ReplaceAll(string(system.render(Program{"/omw", "/h", "9"})), "\x00", ""); !strings.Contains(file, want) {
 			t.Errorf("%q is missing from:\n%s", want, file)
 		}
 	}

@@ -40,7 +40,7 @@ KillMode=mixed
 
 [Install]
 WantedBy=default.target
-`, protocol.Name, quote("OMW_HOME="+program.Home)+program.portSetting(" OMW_PORT=%d"), command)
+`, protocol.Name, quote("OMW_HOME="+program.Home)+program.portSetting(" OMW_PORT=%s"), command)
 }
 
 func systemctl(ctx context.Context, args ...string) error {
