@@ -66,9 +66,12 @@ func (f jsonFormat) extensions(text string, keys []string, value any) []string {
 func respellings(text string, old, fresh object) (texts []string) {
 	strict := strictJSON(text)
 	for start := range strict {
+		if strict[start] != '{' {
+			continue
+		}
 		var found object
 		decoder := json.NewDecoder(strings.NewReader(strict[start:]))
-		if strict[start] == '{' && decoder.Decode(&found) == nil && reflect.DeepEqual(found, old) {
+		if decoder.Decode(&found) == nil && reflect.DeepEqual(found, old) {
 			spelled := withLineEnds(text, indented(fresh, indentAt(text, start), "  "))
 			texts = append(texts, text[:start]+spelled+text[start+int(decoder.InputOffset()):])
 		}
