@@ -1,11 +1,9 @@
 package mcp
 
 import (
-	"context"
 	"slices"
 	"strings"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/omw-dev/omw/protocol"
 )
 
@@ -24,7 +22,7 @@ func (s *server) activateTool() *tool {
 			categories = append(categories, t.category)
 		}
 	}
-	run := func(_ context.Context, _ *mcp.CallToolRequest, args protocol.Args) reply {
+	run := func(args protocol.Args) reply {
 		asked, err := decode[activateArgs](args)
 		if err != nil {
 			return failed(err)

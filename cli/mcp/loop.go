@@ -1,9 +1,6 @@
 package mcp
 
 import (
-	"context"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/omw-dev/omw/cli/loop"
 	"github.com/omw-dev/omw/protocol"
 )
@@ -23,7 +20,7 @@ func (s *server) loopTool() *tool {
 	}
 }
 
-func (s *server) runLoop(_ context.Context, _ *mcp.CallToolRequest, args protocol.Args) reply {
+func (s *server) runLoop(args protocol.Args) reply {
 	asked, err := decode[loopArgs](args)
 	if err != nil {
 		return failed(err)

@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"context"
 	"encoding/json"
 	"maps"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/omw-dev/omw/protocol"
 )
 
@@ -130,7 +128,7 @@ type moreArgs struct {
 }
 
 func (s *server) moreTool() *tool {
-	run := func(_ context.Context, _ *mcp.CallToolRequest, args protocol.Args) reply {
+	run := func(args protocol.Args) reply {
 		asked, err := decode[moreArgs](args)
 		if err != nil {
 			return failed(err)

@@ -70,7 +70,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 		Instructions: instructions,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: options.Lazy}},
 	})
-	s.tools = append(s.actionTools(), s.moreTool(), s.loopTool())
+	s.tools = append(actionTools(), s.moreTool(), s.loopTool())
 	if options.Lazy {
 		activate := s.activateTool()
 		s.tools = append(s.tools, activate)
@@ -133,7 +133,10 @@ func (s *server) handler(t *tool) mcp.ToolHandler {
 		if args == nil {
 			args = protocol.Args{}
 		}
-		return s.finish(t.run(ctx, request, args)), nil
+		if t.run != nil {
+			return s.finish(t.run(args)), nil
+		}
+		return s.finish(s.act(ctx, t, args, s.confine(ctx, request))), nil
 	}
 }
 

@@ -103,7 +103,7 @@ func (a agent) tools() map[string]*mcp.Tool {
 }
 
 func TestEveryActionHasOneToolThatDeclaresIt(t *testing.T) {
-	tools := new(server).actionTools()
+	tools := actionTools()
 	listed := connect(t, serve(t, false, echo), nil).tools()
 	if len(listed) != len(tools)+2 || len(listed) > 24 {
 		t.Errorf("%d tools are listed, and %d are for actions", len(listed), len(tools))

@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -60,7 +59,8 @@ type tool struct {
 	shared                bool
 	input                 *schema
 	readOnly, destructive bool
-	run                   func(context.Context, *mcp.CallToolRequest, protocol.Args) reply
+	// run is set for a tool that has no actions.
+	run func(protocol.Args) reply
 }
 
 // schema is the part of JSON Schema that every client accepts.
@@ -87,7 +87,7 @@ func (t *tool) actionNames() (names []string) {
 	return names
 }
 
-func (s *server) actionTools() (tools []*tool) {
+func actionTools() (tools []*tool) {
 	for _, group := range protocol.Groups {
 		category := cmp.Or(sharedTools[group.Title], strings.ToLower(strings.Fields(group.Title)[0]))
 		shared := &tool{name: category, category: category, shared: true}
@@ -106,9 +106,6 @@ func (s *server) actionTools() (tools []*tool) {
 	for _, t := range tools {
 		t.destructive = slices.ContainsFunc(t.actions, func(action *protocol.Action) bool { return action.ChangesPage || runsCode(action) })
 		t.readOnly = !t.destructive
-		t.run = func(ctx context.Context, request *mcp.CallToolRequest, args protocol.Args) reply {
-			return s.act(ctx, t, args, s.confine(ctx, request))
-		}
 	}
 	return tools
 }
