@@ -24,9 +24,8 @@ const (
 type Parcels struct {
 	dir string
 
-	mu       sync.Mutex
-	held     map[string]parcel
-	received int64
+	mu   sync.Mutex
+	held map[string]parcel
 }
 
 type parcel struct {
@@ -100,13 +99,17 @@ func writeLimited(path string, content io.Reader) (int64, error) {
 func (p *Parcels) count(id string, size int64) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.received+size > maxReceivedBytes {
+	total := size
+	for _, waiting := range p.held {
+		total += waiting.received
+	}
+	if total > maxReceivedBytes {
 		return protocol.Errorf(protocol.ErrBusy, "files that wait for an upload would pass %d MiB", maxReceivedBytes>>20).
 			WithHint("send fewer at a time")
 	}
 	counted := p.held[id]
 	counted.received = size
-	p.held[id], p.received = counted, p.received+size
+	p.held[id] = counted
 	return nil
 }
 
@@ -122,7 +125,6 @@ func (p *Parcels) Drop(id string) {
 	p.mu.Lock()
 	dropped, found := p.held[id]
 	delete(p.held, id)
-	p.received -= dropped.received
 	p.mu.Unlock()
 	if found {
 		dropped.expiry.Stop()

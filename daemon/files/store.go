@@ -1,4 +1,4 @@
-// Package files reads uploads and writes screenshots and PDFs, keeping both away from the daemon's secrets.
+// Package files reads and writes the files of actions, keeping them away from the daemon's secrets.
 package files
 
 import (
