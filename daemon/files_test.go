@@ -111,3 +111,22 @@ func TestAFileThatChangesAsItIsSentUploadsNothing(t *testing.T) {
 	firefox.reply(firefox.expect("list_tabs"), "{}")
 	call.succeeds()
 }
+
+func TestAFilmsPathEndsWithTheFilm(t *testing.T) {
+	r := newRig(t)
+	chrome := r.connect("browser=chrome")
+	path := filepath.Join(t.TempDir(), "film.gif")
+	call := r.send("a", "record", fmt.Sprintf(`{"cmd":"start","path":%q}`, path))
+	chrome.reply(chrome.expect("record"), "{}")
+	call.succeeds()
+	call = r.send("a", "record", `{"cmd":"stop"}`)
+	command := chrome.expect("record")
+	chrome.chunk(command, "GIF")
+	chrome.reply(command, "{}")
+	call.succeeds()
+	equal(t, contents(t, path), "GIF")
+
+	call = r.send("a", "record", `{"cmd":"stop"}`)
+	chrome.refuse(chrome.expect("record"), protocol.Errorf(protocol.ErrStateMismatch, "nothing is being filmed"))
+	call.fails(protocol.ErrStateMismatch, "nothing is being filmed")
+}

@@ -97,7 +97,11 @@ func (j *job) record(ctx context.Context, conn *link.Conn, call protocol.Call, c
 		call.Args = maps.Clone(call.Args)
 		call.Args["path"] = path
 	}
-	return j.save(ctx, conn, call, command, "gif")
+	result, err := j.save(ctx, conn, call, command, "gif")
+	if err == nil {
+		j.filmPaths.Delete(j.request.Session)
+	}
+	return result, err
 }
 
 // settleFormat lets a screenshot's path imply its format, and returns the format's file extension.
