@@ -86,7 +86,8 @@ func (h *Hub) IsFree(ctx context.Context, name protocol.BrowserName) bool {
 		return true
 	}
 	// A background that was killed may leave its socket open for a while.
-	probing, done := context.WithTimeout(ctx, probeTimeout)
+	// The probe outlives ctx, since a newcomer that hangs up is no evidence against the old connection.
+	probing, done := context.WithTimeout(context.WithoutCancel(ctx), probeTimeout)
 	defer done()
 	if old.socket.Ping(probing) == nil {
 		return false
