@@ -21,8 +21,13 @@ type Remote struct {
 
 	mu        sync.Mutex
 	lastID    int
-	pending   map[int]chan message
+	pending   map[int]pendingCall
 	listeners map[int]func(Event)
+}
+
+type pendingCall struct {
+	sessionID string
+	answered  chan message
 }
 
 // Event is a message that the browser sent unasked.
@@ -42,7 +47,7 @@ type message struct {
 }
 
 func newRemote(t transport) *Remote {
-	remote := &Remote{transport: t, closed: make(chan struct{}), pending: map[int]chan message{}, listeners: map[int]func(Event){}}
+	remote := &Remote{transport: t, closed: make(chan struct{}), pending: map[int]pendingCall{}, listeners: map[int]func(Event){}}
 	go remote.readAll()
 	return remote
 }
@@ -62,7 +67,7 @@ func (r *Remote) CallSession(ctx context.Context, sessionID, method string, para
 		return err
 	}
 	answered := make(chan message, 1)
-	id, forget := register(r, r.pending, answered)
+	id, forget := register(r, r.pending, pendingCall{sessionID, answered})
 	defer forget()
 	request, err := json.Marshal(message{ID: id, Event: Event{Method: method, Params: encoded, SessionID: sessionID}})
 	if err != nil {
@@ -123,12 +128,29 @@ func (r *Remote) readAll() {
 func (r *Remote) deliver(incoming message) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if answered := r.pending[incoming.ID]; answered != nil {
+	if call, waits := r.pending[incoming.ID]; waits {
 		delete(r.pending, incoming.ID)
-		answered <- incoming
+		call.answered <- incoming
 	} else if incoming.Method != "" {
+		if incoming.Method == "Target.detachedFromTarget" {
+			r.failDetached(incoming.Params)
+		}
 		for _, handle := range r.listeners {
 			handle(incoming.Event)
+		}
+	}
+}
+
+// failDetached ends the calls of a CDP session that is gone, which Chrome leaves unanswered. It needs the lock.
+func (r *Remote) failDetached(params json.RawMessage) {
+	var detached struct{ SessionID string }
+	if json.Unmarshal(params, &detached) != nil || detached.SessionID == "" {
+		return
+	}
+	for id, call := range r.pending {
+		if call.sessionID == detached.SessionID {
+			delete(r.pending, id)
+			call.answered <- message{Error: json.RawMessage(`"detached"`), Message: "its target has closed"}
 		}
 	}
 }
