@@ -2,7 +2,6 @@ package harness
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -110,9 +109,20 @@ func (p *Person) Pair() {
 // AwaitConnection waits until the daemon lists the browser.
 func (p *Person) AwaitConnection() {
 	p.t.Helper()
-	Until(p.t, "the person's browser is connected", func() bool {
+	p.awaitListed("connected", true)
+}
+
+// AwaitDisconnection waits until the daemon no longer lists the browser.
+func (p *Person) AwaitDisconnection() {
+	p.t.Helper()
+	p.awaitListed("disconnected", false)
+}
+
+func (p *Person) awaitListed(state string, want bool) {
+	p.t.Helper()
+	Until(p.t, "the person's browser is "+state, func() bool {
 		status, err := Client.Status(p.t.Context())
-		return err == nil && slices.ContainsFunc(status.Browsers, func(b protocol.BrowserStatus) bool { return b.Name == string(Family) })
+		return err == nil && slices.ContainsFunc(status.Browsers, func(b protocol.BrowserStatus) bool { return b.Name == string(Family) }) == want
 	})
 }
 
@@ -201,99 +211,30 @@ func (p *Person) AwaitClosed(url string) {
 	})
 }
 
-// View is a page under the person's own hands.
-type View struct {
-	t      *testing.T
-	remote remote
-	id     string
+// OpenPopup shows the popup until the test ends. It is in a tab, since neither protocol reaches into the real one.
+func (p *Person) OpenPopup() View {
+	p.t.Helper()
+	url := p.Browser.ExtensionURL + "popup.html"
+	tab := p.OpenTab(url)
+	p.t.Cleanup(func() { p.Call("tabs.remove", tab) })
+	return p.View(url)
 }
 
-// Eval returns the value of a JavaScript expression, awaited.
-func (v View) Eval(code string) Reply {
-	v.t.Helper()
-	return v.try(code).OK()
+// Switch clicks a switch of the setup page to turn it on or off, and waits until the setting has followed.
+func (p *Person) Switch(css, setting string, want bool) {
+	p.t.Helper()
+	p.Setup.Await(fmt.Sprintf("%s.checked !== %t", element(css), want))
+	p.Setup.Click(css)
+	p.Setup.Await(fmt.Sprintf(`new Promise((resolve) => {
+		const port = chrome.runtime.connect();
+		port.onMessage.addListener(({settings}) => { port.disconnect(); resolve(settings.%s === %t) });
+	})`, setting, want))
 }
 
-func (v View) try(code string) Reply {
-	value, err := v.remote.evaluate(v.id, "(async () => JSON.stringify(await ("+code+") ?? null))()")
-	return NewReply(v.t, clip(code, 160), json.RawMessage(value), err)
-}
-
-func element(css string) string { return "document.querySelector(" + encode(css) + ")" }
-
-// AwaitText waits until an element's text matches a regular expression, and returns the text.
-func (v View) AwaitText(css, pattern string) (text Text) {
-	v.t.Helper()
-	Until(v.t, css+" shows "+pattern, func() bool {
-		reply := v.try(element(css) + "?.textContent")
-		if reply.Err != nil {
-			return false // The page is still loading.
-		}
-		text = Text{v.t, css, As[string](reply)}
-		return text.Count(pattern) > 0
-	})
-	return text
-}
-
-// Click brings the page to the front and clicks an element with the real pointer.
-func (v View) Click(css string) {
-	v.t.Helper()
-	Must(v.t, v.click(css))
-}
-
-// ClickAt clicks at a distance from the bottom right corner, for what no selector reaches.
-func (v View) ClickAt(dx, dy int) {
-	v.t.Helper()
-	size := As[[2]int](v.Eval("[innerWidth, innerHeight]"))
-	Must(v.t, v.remote.click(v.id, size[0]+dx, size[1]+dy))
-}
-
-// HoverAt is ClickAt without the click.
-func (v View) HoverAt(dx, dy int) {
-	v.t.Helper()
-	size := As[[2]int](v.Eval("[innerWidth, innerHeight]"))
-	Must(v.t, v.remote.hover(v.id, size[0]+dx, size[1]+dy))
-}
-
-// PressEscape presses that key on the real keyboard.
-func (v View) PressEscape() {
-	v.t.Helper()
-	Must(v.t, v.remote.escape(v.id))
-}
-
-// ClickToClose is Click for a button that closes its page, which may be gone before the browser confirms the click.
-func (v View) ClickToClose(css string) {
-	v.t.Helper()
-	if err := v.click(css); err != nil {
-		v.t.Log(err)
-	}
-}
-
-func (v View) click(css string) error {
-	v.t.Helper()
-	Must(v.t, v.remote.activate(v.id))
-	v.Await("(e => e?.checkVisibility() && !e.disabled)(" + element(css) + ")")
-	if !Firefox {
-		// Chrome drops presses until a page's first frame is drawn, and a picture waits for that.
-		_, err := v.remote.capture(v.id)
-		Must(v.t, err)
-	}
-	centre := As[[2]int](v.Eval(`(e => {
-		e.scrollIntoView({block: "center"});
-		const box = e.getBoundingClientRect();
-		return [box.x + box.width / 2 | 0, box.y + box.height / 2 | 0];
-	})(` + element(css) + ")"))
-	return v.remote.click(v.id, centre[0], centre[1])
-}
-
-// Type replaces the text of a field with the real keyboard.
-func (v View) Type(css, text string) {
-	v.t.Helper()
-	v.Click(css)
-	v.Eval(element(css) + ".select?.()")
-	if text == "" {
-		v.Eval(`document.execCommand("delete")`)
-		return
-	}
-	Must(v.t, v.remote.typeText(v.id, text))
+// InBackground calls a JavaScript function, which gives a string, with the global object of the extension's background.
+func (p *Person) InBackground(function string) string {
+	p.t.Helper()
+	value, err := p.remote.inBackground(p.Setup.id, function)
+	Must(p.t, err)
+	return value
 }
