@@ -1,6 +1,8 @@
 // CSS selectors that reach into shadow roots.
+
 import { splitCss } from "../../shared/selector.ts";
-import { descendants, isElement, parentNodeOf, shadowOf } from "./tree.ts";
+import { parentNodeOf } from "./direct.ts";
+import { descendants, isElement, shadowOf } from "./tree.ts";
 
 /** Leaves out common elements that cannot have a shadow root, which on a large page is most of them. */
 const POSSIBLE_HOSTS = ":not(td, tr, th, li, a, button, input, option, img, path, b, i, em, code)";

@@ -1,12 +1,19 @@
-/** An element's computed style. Each read of the browser's is slow, so those that every element needs are made once. */
+import { styleOf } from "./direct.ts";
+
+/** An element's computed style. Each read of the browser's is slow, so each is made once, and only if it is needed. */
 export class Style {
   readonly computed: CSSStyleDeclaration;
   readonly display: string;
-  readonly visible: boolean;
 
+  private shows: boolean | undefined;
   private tiny: boolean | undefined;
   private breaks: boolean | undefined;
   private ink: string | undefined;
+
+  get visible(): boolean {
+    this.shows ??= this.computed.visibility === "visible";
+    return this.shows;
+  }
 
   get color(): string {
     this.ink ??= this.computed.color;
@@ -26,8 +33,7 @@ export class Style {
   }
 
   constructor(element: Element) {
-    this.computed = getComputedStyle(element);
+    this.computed = styleOf(element);
     this.display = this.computed.display;
-    this.visible = this.computed.visibility === "visible";
   }
 }

@@ -1,6 +1,7 @@
 // The flat tree: the DOM as it is rendered, through shadow roots and slots.
 
 import { words } from "../../shared/text.ts";
+import { attributeOf, firstChildOf, namespaceOf, nextSiblingOf, nodeTypeOf, parentNodeOf, tagOf } from "./direct.ts";
 import { briefly } from "./memo.ts";
 import { platform } from "./platform.ts";
 
@@ -33,27 +34,25 @@ export function withoutLayer(html: string): string {
 }
 
 export function shadowOf(element: Element): ShadowRoot | null {
-  const tag = element.localName;
+  const tag = tagOf(element);
   if (tag === LAYER_TAG) return null;
   return HOSTS.has(tag) || tag.includes("-") ? askForShadow(element) : null;
 }
 
-/** A form's controls hide its properties of the same name, so the links of the tree are read from the prototype. */
-function link<Name extends keyof Node>(name: Name): (node: Node) => Node[Name] {
-  const read = Object.getOwnPropertyDescriptor(Node.prototype, name)?.get;
-  return (node) => read?.call(node);
-}
-
-export const parentNodeOf = link("parentNode");
-export const firstChildOf = link("firstChild");
-export const nextSiblingOf = link("nextSibling");
+const { ELEMENT_NODE, TEXT_NODE } = Node;
 
 export function isElement(node: Node): node is Element {
-  return node.nodeType === Node.ELEMENT_NODE;
+  return nodeTypeOf(node) === ELEMENT_NODE;
 }
 
 export function isText(node: Node): node is Text {
-  return node.nodeType === Node.TEXT_NODE;
+  return nodeTypeOf(node) === TEXT_NODE;
+}
+
+/** The element that an event was sent to. A script can also send one to the document or the window. */
+export function elementOf(event: Event): Element | undefined {
+  const [target] = event.composedPath() as Partial<Node>[];
+  return target?.nodeType === ELEMENT_NODE ? (target as Element) : undefined;
 }
 
 /** Narrows by tag name, which unlike `instanceof` also holds for nodes adopted from another frame. */
@@ -61,7 +60,7 @@ export function is<Tag extends keyof HTMLElementTagNameMap>(
   node: Node | null | undefined,
   tag: Tag,
 ): node is HTMLElementTagNameMap[Tag] {
-  return (node as Element | null | undefined)?.localName === tag;
+  return node !== null && node !== undefined && isElement(node) && tagOf(node) === tag;
 }
 
 /** Editors that take text through the EditContext API have no editable DOM. */
@@ -75,11 +74,11 @@ export function rootElement(): Element | null {
 }
 
 export function isSvg(element: Element): boolean {
-  return element.namespaceURI === "http://www.w3.org/2000/svg";
+  return namespaceOf(element) === "http://www.w3.org/2000/svg";
 }
 
 export function isFrame(element: Element): element is HTMLIFrameElement {
-  return element.localName === "iframe" || element.localName === "frame";
+  return tagOf(element) === "iframe" || tagOf(element) === "frame";
 }
 
 /** An array, since a NodeList is several times slower to go through. */
@@ -97,7 +96,7 @@ export function parentOf(node: Node): Element | null {
   if (!isElement(parent)) return (parent as Partial<ShadowRoot>).host ?? null;
   // `assignedSlot` is null under a closed root, so the slot is looked up from the root's side.
   for (const slot of shadowOf(parent)?.querySelectorAll("slot") ?? []) {
-    if (slot.name === (isElement(node) ? (node.getAttribute("slot") ?? "") : "")) return slot;
+    if (slot.name === (isElement(node) ? (attributeOf(node, "slot") ?? "") : "")) return slot;
   }
   return parent;
 }
@@ -146,7 +145,7 @@ export function elementAt(x: number, y: number): Element | null {
 
 /** The elements that an IDREF list attribute names. */
 export function referenced(element: Element, attribute: string): Element[] {
-  const ids = element.getAttribute(attribute)?.match(/\S+/g);
+  const ids = attributeOf(element, attribute)?.match(/\S+/g);
   if (!ids) return [];
   const root = element.getRootNode() as Partial<Document>;
   return ids.flatMap((id) => root.getElementById?.(id) ?? []);

@@ -1,5 +1,6 @@
 import { type Area, overlap } from "../../shared/geometry.ts";
 import { words } from "../../shared/text.ts";
+import { styleOf, tagOf } from "./direct.ts";
 import { labelsOf } from "./labels.ts";
 import { childrenOf, hasEditContext, is, isElement, isText, lineage, parentOf } from "./tree.ts";
 
@@ -11,7 +12,7 @@ export function isInline(display: string): boolean {
 
 /** Whether nothing inside the element can show, whatever its descendants' own styles say. */
 export function hidesSubtree(element: Element, style: CSSStyleDeclaration, display = style.display): boolean {
-  if (display === "none" || display === "" || NEVER_SHOWN.has(element.localName)) return true;
+  if (display === "none" || display === "" || NEVER_SHOWN.has(tagOf(element))) return true;
   if (display === "inline" || display === "contents" || style.overflowY === "visible") return false;
   // A collapsed panel. The root and the body pass their overflow on to the viewport, and so clip nothing.
   if (element === document.body || element === document.documentElement) return false;
@@ -26,7 +27,7 @@ function isControlTag(element: Element): boolean {
 /** Positioned children can show outside a clipping parent, and code editors keep their input in one. */
 function holdsEscapee(element: Element, style: CSSStyleDeclaration): boolean {
   return [...childrenOf(element)].filter(isElement).some((child) => {
-    const { position } = getComputedStyle(child);
+    const { position } = styleOf(child);
     return position === "fixed" || (position === "absolute" && (style.position === "static" || is(child, "textarea")));
   });
 }
@@ -36,7 +37,7 @@ export function isRendered(element: Element): boolean {
   if (!element.isConnected) return false;
   let inner: Element | undefined;
   for (const at of lineage(element)) {
-    const style = getComputedStyle(at);
+    const style = styleOf(at);
     if (hidesSubtree(at, style)) return false;
     if (inner && style.contentVisibility === "hidden") return false;
     if (inner && is(at, "details") && !at.open && !is(inner, "summary")) return false;
@@ -48,7 +49,7 @@ export function isRendered(element: Element): boolean {
 /** The boxes that a pointer could land on: the element's own, or its content's if it has none. */
 export function boxesOf(element: Element): DOMRect[] {
   const own = [...element.getClientRects()].filter(hasArea);
-  if (own.length || getComputedStyle(element).display === "none") return own;
+  if (own.length || styleOf(element).display === "none") return own;
   return [...childrenOf(element)].flatMap((child) => {
     if (isElement(child)) return boxesOf(child);
     if (!isText(child)) return [];
@@ -63,7 +64,7 @@ function hasArea(box: DOMRect): boolean {
 }
 
 export function isVisible(element: Element): boolean {
-  return getComputedStyle(element).visibility === "visible" && boxesOf(element).length > 0 && isRendered(element);
+  return styleOf(element).visibility === "visible" && boxesOf(element).length > 0 && isRendered(element);
 }
 
 /** Controls that pages hide in order to draw their own inside the label. */
@@ -83,9 +84,9 @@ export function viewportArea(): Area {
 /** The part of the viewport in which the element can show, given the panes that clip it. */
 export function windowOnto(element: Element): Area | undefined {
   let area: Area | undefined = viewportArea();
-  let { position } = getComputedStyle(element);
+  let { position } = styleOf(element);
   for (let at = parentOf(element); at && at !== document.body && area && position !== "fixed"; at = parentOf(at)) {
-    const style = getComputedStyle(at);
+    const style = styleOf(at);
     if (position === "absolute" && style.position === "static") continue;
     position = style.position;
     const clips = style.overflowY !== "visible" && !["inline", "contents"].includes(style.display);

@@ -3,7 +3,7 @@
 import type { Point } from "../../shared/geometry.ts";
 import type { LastPage } from "../changes/surroundings.ts";
 import { platform } from "../dom/platform.ts";
-import { elementAt, shadowOf } from "../dom/tree.ts";
+import { elementAt, elementOf, shadowOf } from "../dom/tree.ts";
 import { boxesOf } from "../dom/visibility.ts";
 import { mention } from "../locate/locate.ts";
 import { catchChoosers } from "../main-world/chooser.ts";
@@ -82,7 +82,7 @@ export class InputMonitor {
     for (const type of PRESS_EVENTS) addEventListener(type, (event) => this.hearPress(event as MouseEvent), options);
     for (const type of OTHER_EVENTS) addEventListener(type, (event) => this.hear(event), { ...options, passive: true });
     addEventListener("submit", (event) => this.hearSubmit(event), options);
-    addEventListener("click", (event) => this.clicked(event, event.composedPath()[0] as Element), { signal });
+    addEventListener("click", (event) => this.clicked(event, elementOf(event)), { signal });
     navigation.addEventListener("navigate", (event) => this.hearNavigate(event), { signal });
     catchChoosers(signal, (input) => {
       this.chooser = input;
@@ -128,8 +128,8 @@ export class InputMonitor {
     return form?.isConnected && setting("method") !== "dialog" && !setting("target") ? "page" : undefined;
   }
 
-  clicked(event: MouseEvent, target: Element): void {
-    const newTab = takeNewTab(event, target, platform.hasRealInput);
+  clicked(event: MouseEvent, target: Element | undefined): void {
+    const newTab = target && takeNewTab(event, target, platform.hasRealInput);
     if (newTab) this.notify({ newTab });
   }
 
@@ -194,7 +194,7 @@ export class InputMonitor {
 
 /** The browser may send a press to an ancestor of what is under the pointer, if the page has just moved that. */
 function receiverOf(event: MouseEvent): Element | null {
-  const [target] = event.composedPath() as Element[];
+  const target = elementOf(event);
   // Inside a closed shadow root, the target is hidden from here.
   return target && !shadowOf(target) ? target : elementAt(event.clientX, event.clientY);
 }

@@ -3,6 +3,7 @@
 import { sizeOf } from "../../shared/geometry.ts";
 import { CELL_ROLES, CONTROL_ROLES, LANDMARK_ROLES } from "../../shared/role-names.ts";
 import { oneLine, quote, words } from "../../shared/text.ts";
+import { attributeOf, styleOf, tagOf } from "../dom/direct.ts";
 import { drawnText } from "../semantics/editor-text.ts";
 import { editorSurface } from "../semantics/editors.ts";
 import { hintFor } from "../semantics/hints.ts";
@@ -26,7 +27,7 @@ const SMALLEST_PICTURE = 48 * 48;
 
 /** The kind of an element whose content is only pixels. */
 export function pictureKind(element: Element): string | undefined {
-  const kind = PICTURES.get(element.localName);
+  const kind = PICTURES.get(tagOf(element));
   return kind && sizeOf(element.getBoundingClientRect()) >= SMALLEST_PICTURE ? kind : undefined;
 }
 
@@ -56,9 +57,7 @@ export function describe(element: Element, role: string, actionable: boolean, de
 }
 
 export function dragState(element: Element): string {
-  return element.getAttribute("draggable") === "true" || isGrabbed(getComputedStyle(element).cursor)
-    ? " draggable"
-    : "";
+  return attributeOf(element, "draggable") === "true" || isGrabbed(styleOf(element).cursor) ? " draggable" : "";
 }
 
 export function withHint(line: Line, role: string): Line {

@@ -3,19 +3,10 @@
 import { sizeOf } from "../../shared/geometry.ts";
 import { CELL_ROLES, CONTROL_ROLES } from "../../shared/role-names.ts";
 import { abridge, oneLine, quote, words } from "../../shared/text.ts";
+import { dataOf, firstChildOf, hasAttributes, nextSiblingOf, tagOf } from "../dom/direct.ts";
 import { breaksLine, isBarePhrase, PHRASE_TAGS, renderedChildren, showsContent } from "../dom/flow.ts";
 import { Style } from "../dom/style.ts";
-import {
-  firstChildOf,
-  is,
-  isElement,
-  isFrame,
-  isText,
-  lineage,
-  nextSiblingOf,
-  parentOf,
-  shadowOf,
-} from "../dom/tree.ts";
+import { is, isElement, isFrame, isText, lineage, parentOf, shadowOf } from "../dom/tree.ts";
 import { hidesSubtree, isDrawnByLabel, isRendered } from "../dom/visibility.ts";
 import { Listeners } from "../main-world/listeners.ts";
 import { DEEPEST, flatParts } from "../semantics/deep.ts";
@@ -99,8 +90,8 @@ export class Outline {
     const view = hidesSubtree(element, style.computed, style.display)
       ? undefined
       : viewWithin(outer.view, element, style);
-    const hasAttributes = element.hasAttributes();
-    if (!view || (hasAttributes && isLeftOut(element, view, outer.control !== undefined || outer.inEditor)))
+    const isMarked = hasAttributes(element);
+    if (!view || (isMarked && isLeftOut(element, view, outer.control !== undefined || outer.inEditor)))
       return undefined;
     // A frame of no size shows nothing.
     if (isFrame(element) && sizeOf(element.getBoundingClientRect()) <= 4) return undefined;
@@ -136,7 +127,7 @@ export class Outline {
         ? [...flush(run), describe(labelled, roleOf(labelled), true, run.depth, isUnseen(view))]
         : NONE;
     const lines = this.content(role, sign, run, context);
-    if (inEditor || !(hasAttributes || role === "list") || !lacksItems(element, role))
+    if (inEditor || !(isMarked || role === "list") || !lacksItems(element, role))
       return control.length ? joined(control, lines ?? NONE) : lines;
     return joined(control, lines ?? NONE, [
       gapLine(element, run.depth, PARTLY_DRAWN, "more of this list is not drawn"),
@@ -171,42 +162,44 @@ export class Outline {
     const { element, style } = context;
     if (setApart) run.space();
     const only = firstChildOf(element);
-    const isPlain = only && isText(only) && !nextSiblingOf(only) && PLAIN_TAGS.has(element.localName);
+    const isPlain = only && isText(only) && !nextSiblingOf(only) && PLAIN_TAGS.has(tagOf(element));
     if (isPlain && !shadowOf(element) && showsContent(element, style)) {
       this.text(only, run, context);
       return setApart ? void run.space() : undefined;
     }
-    return setApart ? this.spaced(run, context) : this.children(run, context);
-  }
-
-  private *spaced(run: Run, context: Context): Lines {
-    yield* this.children(run, context);
-    run.space();
+    const lines = this.children(run, context);
+    if (!setApart) return lines;
+    return lines ? spaced(lines, run) : void run.space();
   }
 
   private *block(depth: number, context: Context): Lines {
     const run = new Run(context.element, depth);
-    yield* this.children(run, context);
+    yield* this.children(run, context) ?? NONE;
     yield* flush(run, false);
   }
 
-  private *children(run: Run, outer: Context): Lines {
+  /** Goes at once as far as the first child that has lines. */
+  private children(run: Run, outer: Context): Iterable<Line> | undefined {
     const { element, style } = outer;
-    if (OPAQUE_TAGS.has(element.localName)) return;
+    if (OPAQUE_TAGS.has(tagOf(element))) return undefined;
     const shadow = shadowOf(element);
     if (shadow) this.options.onShadowRoot?.(shadow);
     const context = shadow || is(element, "slot") ? { ...outer, listenersKnown: false } : outer;
-    for (const child of renderedChildren(element, style, shadow)) {
-      if (isElement(child)) {
-        const lines = this.element(child, run, context);
-        if (lines) yield* lines;
-      } else this.text(child, run, context);
-    }
+    const nextChild = renderedChildren(element, style, shadow);
+    const nextLines = (): Iterable<Line> | undefined => {
+      for (let child = nextChild(); child; child = nextChild()) {
+        const lines = isElement(child) ? this.element(child, run, context) : void this.text(child, run, context);
+        if (lines) return lines;
+      }
+      return undefined;
+    };
+    const first = nextLines();
+    return first && chained(first, nextLines);
   }
 
   private text(node: Node, run: Run, context: Context): void {
     if (isText(node) && !context.muted && this.options.admits?.(node) !== false)
-      run.add(node.data, context, context.inRow);
+      run.add(dataOf(node), context, context.inRow);
   }
 
   /** An element's line, then whatever of its content the line does not already say. */
@@ -300,6 +293,15 @@ function flush(run: Run, beforeLine = true): readonly Line[] {
 
 function after(first: readonly Line[], rest: Iterable<Line>): Iterable<Line> {
   return first.length ? joined(first, rest) : rest;
+}
+
+function* spaced(lines: Iterable<Line>, run: Run): Lines {
+  yield* lines;
+  run.space();
+}
+
+function* chained(first: Iterable<Line>, next: () => Iterable<Line> | undefined): Lines {
+  for (let lines: Iterable<Line> | undefined = first; lines; lines = next()) yield* lines;
 }
 
 function* joined(...parts: Iterable<Line>[]): Lines {

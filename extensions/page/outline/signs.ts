@@ -3,6 +3,7 @@
 import { sizeOf } from "../../shared/geometry.ts";
 import { CONTROL_ROLES } from "../../shared/role-names.ts";
 import { words } from "../../shared/text.ts";
+import { attributeOf, closest, hasAttribute, hasAttributes, matchesCss, styleOf, tagOf } from "../dom/direct.ts";
 import { onceATurn } from "../dom/memo.ts";
 import { is, isSvg, referenced } from "../dom/tree.ts";
 import { boxesOf, viewportArea } from "../dom/visibility.ts";
@@ -45,15 +46,15 @@ export function signOf(
   if (CONTROL_ROLES.has(role) || (role === "row" && isChoosableRow(element))) return "role";
   if (role === "group" && segmentsOf(element).length) return "role";
   if (is(element, "body") || is(element, "html") || is(element, "form") || role === "iframe") return undefined;
-  const hasAttributes = element.hasAttributes();
-  if (hasAttributes && element.matches("audio[controls], video[controls]")) return "role";
-  const isWired = listens || (hasAttributes && element.matches(WIRED));
+  const isMarked = hasAttributes(element);
+  if (isMarked && matchesCss(element, "audio[controls], video[controls]")) return "role";
+  const isWired = listens || (isMarked && matchesCss(element, WIRED));
   if (around.control === "button" || around.control === "link") return isWired ? "listening" : undefined;
   const invites = cursor === "pointer" || isGrabbed(cursor);
   if (invites && (cursor !== around.cursor || isWired)) return "inviting";
   if (around.itemsOf && element.parentElement === around.itemsOf) return invites ? "inviting" : "listening";
-  if (hasAttributes && element.getAttribute("draggable") === "true") return "inviting";
-  const tabIndex = hasAttributes ? element.getAttribute("tabindex") : null;
+  if (isMarked && attributeOf(element, "draggable") === "true") return "inviting";
+  const tabIndex = isMarked ? attributeOf(element, "tabindex") : null;
   // A negative tabindex mostly marks where a script parks the focus; in a grid it marks the other cells.
   if (role === "gridcell" && (tabIndex !== null || (around.control !== "row" && element.textContent.trim())))
     return "cell";
@@ -63,8 +64,8 @@ export function signOf(
 /** A row that is chosen as a whole, as in the grid that a combobox opens. */
 function isChoosableRow(row: Element): boolean {
   if (row.querySelector(':scope > :is(th, [role="columnheader"]):last-child')) return false;
-  if (row.hasAttribute("tabindex") || row.hasAttribute("aria-selected")) return true;
-  const grid = row.closest('[role="grid"], [role="treegrid"]');
+  if (hasAttribute(row, "tabindex") || hasAttribute(row, "aria-selected")) return true;
+  const grid = closest(row, '[role="grid"], [role="treegrid"]');
   return (
     grid !== null &&
     popups().some((popup) => popup.contains(grid)) &&
@@ -85,13 +86,13 @@ export function holdsItems(element: Element, sign: Sign): boolean {
   if (sign === "role" || sign === "cell" || count < 2 || count > MOST_ITEMS || isSvg(element) || is(element, "tr"))
     return false;
   const [first, ...rest] = [...element.children] as [Element, ...Element[]];
-  if (rest.some((other) => other.localName !== first.localName)) return false;
+  if (rest.some((other) => tagOf(other) !== first.localName)) return false;
   const sharesData = first
     .getAttributeNames()
     .some(
       (name) =>
         name.startsWith("data-") &&
-        new Set([first, ...rest].map((item) => item.getAttribute(name) ?? first.getAttribute(name))).size === count,
+        new Set([first, ...rest].map((item) => attributeOf(item, name) ?? first.getAttribute(name))).size === count,
     );
   if (is(first, "li") || sharesData) return true;
   const sharesClass = (other: Element): boolean =>
@@ -122,7 +123,7 @@ export function isOwnControl(element: Element, role: string, sign: Sign, content
   if (content.length) return true;
   // With nothing to read, it has to be big enough to hit. What fills the window is a backdrop.
   const [box] = boxesOf(element);
-  if (getComputedStyle(element).pointerEvents === "none") return false;
+  if (styleOf(element).pointerEvents === "none") return false;
   const isBackdrop = sizeOf(box) > sizeOf(viewportArea()) * 0.9 && !is(element, "canvas");
   return box !== undefined && box.width > 2 && box.height > 2 && !isBackdrop;
 }

@@ -4,6 +4,7 @@ import type { Gap } from "../../shared/gaps.ts";
 import { sizeOf } from "../../shared/geometry.ts";
 import { CELL_ROLES } from "../../shared/role-names.ts";
 import { oneLine, words } from "../../shared/text.ts";
+import { closest, tagOf } from "../dom/direct.ts";
 import { breaksLine, renderedChildren } from "../dom/flow.ts";
 import { frameToken } from "../dom/frames.ts";
 import { Style } from "../dom/style.ts";
@@ -137,7 +138,7 @@ class Prose {
       if (!isUnseen(view)) yield* surface.text.split("\n");
     } else if (context.nesting > DEEPEST) {
       for (const part of flatParts(element)) add(` ${typeof part === "string" ? part : nameOf(part)} `);
-    } else if (NO_TEXT_INSIDE.has(element.localName)) {
+    } else if (NO_TEXT_INSIDE.has(tagOf(element))) {
       const picture = this.unseen === "marked" && pictureKind(element);
       if (picture) add(` [${picture}: take a screenshot to see it] `);
     } else if (own !== undefined) add(` ${own} `);
@@ -157,7 +158,8 @@ class Prose {
 
   private *children(element: Element, style: Style, run: Run, context: Context): Pieces {
     const escapes = this.markdown && !context.verbatim;
-    for (const child of renderedChildren(element, style, shadowOf(element))) {
+    const nextChild = renderedChildren(element, style, shadowOf(element));
+    for (let child = nextChild(); child; child = nextChild()) {
       if (isElement(child)) yield* this.element(child, run, context);
       else if (isText(child))
         run.add(
@@ -220,7 +222,7 @@ class Prose {
     if (!line) return;
     const text = spelled(line);
     yield this.markdown ? `${outer.margin.rest}| ${text} |` : text;
-    const table = element.closest(TABLES) ?? element;
+    const table = closest(element, TABLES) ?? element;
     if (!this.markdown || this.headedTables.has(table)) return;
     this.headedTables.add(table);
     yield `${outer.margin.rest}|${" --- |".repeat(run.cells || 1)}`;
@@ -235,7 +237,7 @@ function wrapperFor(element: Element, role: string): ((text: string) => string) 
   if (role === "link" && is(element, "a") && /^(https?|mailto|tel):/.test(element.href)) {
     return (text) => `[${text}](${address(element.href)})`;
   }
-  const mark = EMPHASIS.get(element.localName);
+  const mark = EMPHASIS.get(tagOf(element));
   return mark ? (text) => `${mark}${text}${mark}` : undefined;
 }
 

@@ -2,6 +2,7 @@
 
 import type { Gap } from "../../shared/gaps.ts";
 import { overlap, sizeOf } from "../../shared/geometry.ts";
+import { attributeOf, hasAttribute, matchesCss, styleOf } from "../dom/direct.ts";
 import { everyMatch } from "../dom/matches.ts";
 import { briefly, onceATurn } from "../dom/memo.ts";
 import {
@@ -40,7 +41,7 @@ export const sampledHits = onceATurn(() => {
 });
 
 function isFloating(element: Element): boolean {
-  return /fixed|absolute/.test(getComputedStyle(element).position);
+  return /fixed|absolute/.test(styleOf(element).position);
 }
 
 /** Whether the pointer can reach the element, at its middle or near a corner. */
@@ -55,7 +56,7 @@ export function isUncovered(element: Element): boolean {
 
 /** Whether a layer with nothing of its own, apart from the dialog, keeps the pointer from the page. */
 function isVeiled(dialog?: Element): boolean {
-  if (document.body && getComputedStyle(document.body).pointerEvents === "none") return true;
+  if (document.body && styleOf(document.body).pointerEvents === "none") return true;
   const screen = viewportArea();
   const ownText = (layer: Element): number =>
     layer.textContent.trim().length - (dialog && layer.contains(dialog) ? dialog.textContent.trim().length : 0);
@@ -117,8 +118,8 @@ const isPageVeiled = onceATurn(() => openModal() !== undefined || isVeiled());
  * counts only for what is unseen, covered or decoration. Inside a control, whose name says it all, it always counts.
  */
 export function isLeftOut(element: Element, view: View, inControl: boolean): boolean {
-  if (element.hasAttribute("inert")) return true;
-  if (element.getAttribute("aria-hidden")?.toLowerCase() !== "true") return false;
+  if (hasAttribute(element, "inert")) return true;
+  if (attributeOf(element, "aria-hidden")?.toLowerCase() !== "true") return false;
   if (inControl || isUnseen(view) || view.forReaders || isDecoration(element)) return true;
   const isOnScreen = boxesOf(element).some((box) => overlap(box, windowOnto(element) ?? new DOMRect()));
   if (!isOnScreen) return isPageVeiled();
@@ -126,10 +127,10 @@ export function isLeftOut(element: Element, view: View, inControl: boolean): boo
 }
 
 function isDecoration(element: Element): boolean {
-  if (element.matches(`${POPUPS}, ${OPERABLE}`) || element.querySelector(OPERABLE)) return false;
+  if (matchesCss(element, `${POPUPS}, ${OPERABLE}`) || element.querySelector(OPERABLE)) return false;
   if (
     isSvg(element) ||
-    element.hasAttribute("tabindex") ||
+    hasAttribute(element, "tabindex") ||
     !/[\p{L}\p{N}]{2}/u.test(element.textContent) ||
     isIconFont(element)
   )

@@ -1,5 +1,6 @@
 // Accessible names, by accname 1.2 and HTML-AAM. Step numbers are accname's.
 
+import { attributeOf, dataOf, matchesCss, styleOf, tagOf } from "../dom/direct.ts";
 import { isBarePhrase } from "../dom/flow.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { childrenOf, is, isElement, isSvg, isText, lineage, referenced } from "../dom/tree.ts";
@@ -28,13 +29,13 @@ function isBlank(text: string | null | undefined): boolean {
 }
 
 function isAriaHidden(element: Element): boolean {
-  return element.getAttribute("aria-hidden") === "true";
+  return attributeOf(element, "aria-hidden") === "true";
 }
 
 function isHidden(element: Element): boolean {
   return (
-    getComputedStyle(element).visibility !== "visible" ||
-    lineage(element).some((at) => isAriaHidden(at) || getComputedStyle(at).display === "none")
+    styleOf(element).visibility !== "visible" ||
+    lineage(element).some((at) => isAriaHidden(at) || styleOf(at).display === "none")
   );
 }
 
@@ -57,17 +58,17 @@ function alternative(element: Element, traversal: Traversal, nested: boolean): s
     const embedded = embeddedValue(element, role, traversal);
     if (embedded !== undefined) return embedded;
   }
-  const label = element.getAttribute("aria-label");
+  const label = attributeOf(element, "aria-label");
   if (label && !isBlank(label) && !is(element, "slot")) return label; // 2D
   const native = role === "none" && !nested ? "" : hostLanguageName(element, traversal);
   if (!isBlank(native)) return native;
   // What CSS draws in an input is its look, such as the tick of a checkbox that is not checked.
-  const byContent = (nested || NAMED_BY_CONTENT.has(role)) && !element.matches("input, select, textarea");
+  const byContent = (nested || NAMED_BY_CONTENT.has(role)) && !matchesCss(element, "input, select, textarea");
   const content = byContent ? contentOf(element, traversal) : "";
   if (!isBlank(content)) return content;
   // 2I
   const fallbacks = role === "none" && nested ? [] : ["title", "placeholder", "aria-placeholder"];
-  return fallbacks.map((name) => element.getAttribute(name)).find((text) => !isBlank(text)) ?? content;
+  return fallbacks.map((name) => attributeOf(element, name)).find((text) => !isBlank(text)) ?? content;
 }
 
 /** 2C: a control inside another's label counts with its value. */
@@ -91,10 +92,10 @@ function embeddedValue(element: Element, role: string, traversal: Traversal): st
     case "scrollbar":
     case "meter":
       return (
-        element.getAttribute("aria-valuetext") ??
-        element.getAttribute("aria-valuenow") ??
+        attributeOf(element, "aria-valuetext") ??
+        attributeOf(element, "aria-valuenow") ??
         value ??
-        element.getAttribute("value") ??
+        attributeOf(element, "value") ??
         ""
       );
     case "menu":
@@ -119,11 +120,11 @@ function hostLanguageName(element: Element, traversal: Traversal): string {
   if (labelled) return labelled;
   if (is(element, "input")) return buttonCaption(element);
   if (is(element, "img") || is(element, "area")) return element.alt;
-  if (is(element, "optgroup") || is(element, "option")) return element.getAttribute("label") ?? "";
+  if (is(element, "optgroup") || is(element, "option")) return attributeOf(element, "label") ?? "";
   if (isSvg(element)) {
     return element.querySelector(":scope > title")?.textContent ?? "";
   }
-  const tag = CAPTIONS.get(element.localName);
+  const tag = CAPTIONS.get(tagOf(element));
   const caption = tag && element.querySelector(`:scope > ${tag}`);
   return caption ? viaReference(caption, traversal, traversal.viaLabelledBy) : "";
 }
@@ -146,20 +147,20 @@ function buttonCaption(input: HTMLInputElement): string {
 }
 
 /** 2F */
-function contentOf(element: Element, traversal: Traversal, style = getComputedStyle(element)): string {
+function contentOf(element: Element, traversal: Traversal, style = styleOf(element)): string {
   const shows = traversal.includesHidden || style.visibility === "visible";
   let text = shows ? pseudoText(element, "::before", traversal.includesHidden) : "";
   const owned = referenced(element, "aria-owns");
   for (const child of owned.length ? [...childrenOf(element), ...owned] : childrenOf(element)) {
-    if (isText(child)) text += shows ? transformed(child.data, style.textTransform) : "";
+    if (isText(child)) text += shows ? transformed(dataOf(child), style.textTransform) : "";
     else if (isElement(child)) text += childText(child, traversal);
   }
   return text + (shows ? pseudoText(element, "::after", traversal.includesHidden) : "");
 }
 
 function childText(child: Element, traversal: Traversal): string {
-  if (NEVER_SHOWN.has(child.localName)) return "";
-  const style = getComputedStyle(child);
+  if (NEVER_SHOWN.has(tagOf(child))) return "";
+  const style = styleOf(child);
   const { display } = style;
   if (display === "inline" && isBarePhrase(child) && !traversal.visited.has(child)) {
     traversal.visited.add(child);

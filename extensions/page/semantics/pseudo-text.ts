@@ -1,11 +1,13 @@
 // The text of ::before and ::after, which the DOM offers only as a CSS value.
 
+import { attributeOf, styleOf } from "../dom/direct.ts";
+
 type Pseudo = "::before" | "::after";
 
 const TOKENS = /"((?:\\.|[^"\\])*)"|([\w-]+)\(((?:"(?:\\.|[^"\\])*"|[^)"])*)\)|\//gs;
 
 export function pseudoText(element: Element, pseudo: Pseudo, includesHidden: boolean): string {
-  const style = getComputedStyle(element, pseudo);
+  const style = styleOf(element, pseudo);
   const { content } = style;
   if (content === "none" || content === "normal" || style.display === "none") return "";
   if (!includesHidden && (style.visibility !== "visible" || style.opacity === "0")) return "";
@@ -15,7 +17,7 @@ export function pseudoText(element: Element, pseudo: Pseudo, includesHidden: boo
     const name = parameters.split(/[,\s]/)[0] ?? "";
     if (token === "/") [text, isAlternative] = ["", true];
     else if (literal !== undefined) text += unescaped(literal);
-    else if (functionName === "attr") text += element.getAttribute(name) ?? "";
+    else if (functionName === "attr") text += attributeOf(element, name) ?? "";
     else if (functionName === "counter") text += counterValue(element, pseudo, name);
   }
   return text && (isAlternative || style.display !== "inline") ? ` ${text} ` : text;
@@ -43,7 +45,7 @@ function counterValue(element: Element, pseudo: Pseudo, name: string): string {
   for (let steps = 0; steps < COUNTER_REACH; steps++) {
     const parts = steps === 0 && pseudo === "::after" ? [pseudo, "::before", null] : ["::before", null];
     for (const part of parts) {
-      const style = getComputedStyle(walker.currentNode as Element, part);
+      const style = styleOf(walker.currentNode as Element, part);
       if (part && style.content === "none") continue;
       const set = amountIn(style.counterSet, 0);
       if (set !== undefined) return String(set + total);

@@ -1,6 +1,8 @@
 // Roles, by WAI-ARIA 1.2 and HTML-AAM.
+
 import { ALL_ROLES, CONTROL_ROLES } from "../../shared/role-names.ts";
 import { words } from "../../shared/text.ts";
+import { attributeOf, closest, hasAttribute, tagOf } from "../dom/direct.ts";
 import { is, lineage, parentOf } from "../dom/tree.ts";
 
 export const NAMED_BY_CONTENT = words(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
@@ -35,50 +37,49 @@ export function canonicalRole(word: string): string {
 
 /** The element's role; "generic" if it has none. */
 export function roleOf(element: Element): string {
-  const explicit = element
-    .getAttribute("role")
+  const explicit = attributeOf(element, "role")
     ?.split(/\s+/)
     .map(canonicalRole)
     .find((role) => ALL_ROLES.has(role));
   const implicit = implicitRole(element);
   if (!explicit || implicit === "iframe") return implicit;
   // What can be operated or has a name cannot be presentational.
-  const mustStay = CONTROL_ROLES.has(implicit) || element.hasAttribute("tabindex") || hasAuthorName(element);
+  const mustStay = CONTROL_ROLES.has(implicit) || hasAttribute(element, "tabindex") || hasAuthorName(element);
   return explicit === "none" && mustStay ? implicit : explicit;
 }
 
 export function hasAuthorName(element: Element): boolean {
-  return Boolean(element.getAttribute("aria-label")?.trim()) || element.hasAttribute("aria-labelledby");
+  return Boolean(attributeOf(element, "aria-label")?.trim()) || hasAttribute(element, "aria-labelledby");
 }
 
 function implicitRole(element: Element): string {
-  const tag = element.localName;
+  const tag = tagOf(element);
   if (is(element, "input")) {
     const role = BY_INPUT_TYPE.get(element.type) ?? "textbox";
     return element.list && (role === "textbox" || role === "searchbox") ? "combobox" : role;
   }
   if (is(element, "select")) return element.multiple || element.size > 1 ? "listbox" : "combobox";
   if (isEditingHost(element)) return "textbox";
-  if (TABLE_PARTS.has(tag) && element.closest("table")?.matches('[role="none"],[role="presentation"]')) return "none";
+  if (TABLE_PARTS.has(tag) && closest(element, "table")?.matches('[role="none"],[role="presentation"]')) return "none";
   switch (tag) {
     case "a":
     case "area":
-      return element.hasAttribute("href") || element.hasAttribute("xlink:href") ? "link" : "generic";
+      return hasAttribute(element, "href") || hasAttribute(element, "xlink:href") ? "link" : "generic";
     case "img":
-      return element.getAttribute("alt") === "" && !hasAuthorName(element) ? "none" : "img";
+      return attributeOf(element, "alt") === "" && !hasAuthorName(element) ? "none" : "img";
     case "svg":
       return hasAuthorName(element) || element.querySelector(":scope > title") ? "img" : "generic";
     case "summary":
       return is(element.parentNode, "details") ? "button" : "generic";
     case "section":
-      return hasAuthorName(element) || element.hasAttribute("title") ? "region" : "generic";
+      return hasAuthorName(element) || hasAttribute(element, "title") ? "region" : "generic";
     case "td":
-      return /^(tree)?grid$/.test(element.closest("table")?.getAttribute("role") ?? "") ? "gridcell" : "cell";
+      return /^(tree)?grid$/.test(closest(element, "table")?.getAttribute("role") ?? "") ? "gridcell" : "cell";
     case "th":
-      return /^row/i.test(element.getAttribute("scope") ?? "") ? "rowheader" : "columnheader";
+      return /^row/i.test(attributeOf(element, "scope") ?? "") ? "rowheader" : "columnheader";
     case "header":
     case "footer":
-      if (lineage(parentOf(element)).some((at) => SECTIONING.has(at.localName))) return "generic";
+      if (lineage(parentOf(element)).some((at) => SECTIONING.has(tagOf(at)))) return "generic";
       return tag === "header" ? "banner" : "contentinfo";
     default:
       return BY_TAG.get(tag) ?? "generic";
@@ -87,7 +88,7 @@ function implicitRole(element: Element): string {
 
 /** The outermost element of a rich text editor. */
 export function isEditingHost(element: Element): element is HTMLElement {
-  if (!element.hasAttribute("contenteditable") && !is(element, "body")) return false;
+  if (!hasAttribute(element, "contenteditable") && !is(element, "body")) return false;
   return (
     (element as HTMLElement).isContentEditable &&
     (element === document.body || !element.parentElement?.isContentEditable)

@@ -1,6 +1,7 @@
 // The record that a control belongs to: a ref must die when a virtual list reuses its row.
 
 import { oneLine } from "../../shared/text.ts";
+import { dataOf, matchesCss, tagOf } from "../dom/direct.ts";
 import { everyMatch } from "../dom/matches.ts";
 import { briefly, onceATurn } from "../dom/memo.ts";
 import { childrenOf, is, isElement, isText, lineage } from "../dom/tree.ts";
@@ -11,7 +12,8 @@ const NOT_LEADING = 'button, select, textarea, script, style, svg, [role="button
 const UNMARKED_ROW_DEPTH = 4;
 
 // The controls of one row, and of one list, ask about the same ancestors.
-const isMarkedRow = briefly((element: Element) => element.matches(ROWS));
+const isMarkedRow = briefly((element: Element) => matchesCss(element, ROWS));
+const isUnmarkedRow = briefly(repeatsSiblings);
 const leadOf = briefly(leadingText);
 const mains = onceATurn(() => everyMatch('main, [role="main"]'));
 
@@ -20,7 +22,7 @@ export function rowLead(element: Element): string {
   let depth = 0;
   for (const at of lineage(element)) {
     if (is(at, "body")) break;
-    if (isMarkedRow(at) || (depth > 0 && depth <= UNMARKED_ROW_DEPTH && repeatsSiblings(at))) {
+    if (isMarkedRow(at) || (depth > 0 && depth <= UNMARKED_ROW_DEPTH && isUnmarkedRow(at))) {
       const lead = leadOf(at);
       if (lead) return lead;
     }
@@ -32,7 +34,9 @@ export function rowLead(element: Element): string {
 /** Lists made of plain elements show as siblings of one shape. So do a layout's panes, but one of those holds `main`. */
 function repeatsSiblings(element: Element): boolean {
   const alike = (other: Element | null | undefined): boolean =>
-    other?.localName === element.localName &&
+    other !== null &&
+    other !== undefined &&
+    tagOf(other) === tagOf(element) &&
     other.classList[0] === element.classList[0] &&
     other.childElementCount === element.childElementCount &&
     other.lastElementChild?.localName === element.lastElementChild?.localName;
@@ -53,9 +57,9 @@ export function leadingText(row: Element): string {
 function* pieces(element: Element): Generator<string, undefined> {
   let stretch = "";
   for (const child of childrenOf(element)) {
-    if (isText(child)) stretch += child.data;
-    else if (isElement(child) && !child.matches(NOT_LEADING)) {
-      if (child.matches("b, i, em, strong, mark") || /[#:]\s*$/.test(stretch)) stretch += child.textContent;
+    if (isText(child)) stretch += dataOf(child);
+    else if (isElement(child) && !matchesCss(child, NOT_LEADING)) {
+      if (matchesCss(child, "b, i, em, strong, mark") || /[#:]\s*$/.test(stretch)) stretch += child.textContent;
       else {
         if (oneLine(stretch)) yield oneLine(stretch);
         stretch = "";

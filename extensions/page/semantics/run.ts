@@ -1,6 +1,7 @@
 // The running text of one block, gathered into lines.
 
 import { oneLine } from "../../shared/text.ts";
+import { attributeOf } from "../dom/direct.ts";
 import type { Style } from "../dom/style.ts";
 import { isSvg } from "../dom/tree.ts";
 import { drawnIn, spannedColumns } from "./tables.ts";
@@ -82,7 +83,7 @@ export class Run {
     if (!this.cell) return;
     const { element, filled } = this.cell;
     const drawn = filled ? "" : drawnIn(element);
-    const order = element.getAttribute("aria-sort");
+    const order = attributeOf(element, "aria-sort");
     if (drawn) this.append(drawn);
     else if (!filled) this.text += EMPTY;
     if (order === "ascending" || order === "descending" || order === "other")

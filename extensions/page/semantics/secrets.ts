@@ -4,7 +4,7 @@ import { isCredential } from "../../shared/credentials.ts";
 import { MASK, Masker } from "../../shared/masker.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { everyMatch } from "../dom/matches.ts";
-import { is } from "../dom/tree.ts";
+import { elementOf, is } from "../dom/tree.ts";
 
 type Field = HTMLInputElement | HTMLTextAreaElement;
 
@@ -77,7 +77,11 @@ export function reportSecrets(listener: (secret: string) => void, signal: AbortS
   report = listener;
   for (const secret of masker.all) listener(secret);
   const options = { capture: true, signal };
-  addEventListener("change", (event) => isSecret(event.composedPath()[0] as Element), options);
+  const noteChange = (event: Event): void => {
+    const field = elementOf(event);
+    if (field) isSecret(field);
+  };
+  addEventListener("change", noteChange, options);
   addEventListener("submit", noteSecrets, options);
   signal.addEventListener("abort", () => {
     report = undefined;

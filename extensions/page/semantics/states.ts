@@ -2,6 +2,7 @@
 
 import { MASK } from "../../shared/masker.ts";
 import { oneLine, quote, words } from "../../shared/text.ts";
+import { attributeOf, closest, hasAttribute, matchesCss, styleOf, tagOf } from "../dom/direct.ts";
 import { everyMatch } from "../dom/matches.ts";
 import { onceATurn } from "../dom/memo.ts";
 import { focusedElement, hasEditContext, is, referenced } from "../dom/tree.ts";
@@ -23,21 +24,21 @@ export function takesText(element: Element): boolean {
 }
 
 export function isDisabled(element: Element): boolean {
-  if (element.matches(":disabled") || element.closest('[aria-disabled="true"], :is(button, select):disabled'))
+  if (matchesCss(element, ":disabled") || closest(element, '[aria-disabled="true"], :is(button, select):disabled'))
     return true;
   const { host } = element.getRootNode() as Partial<ShadowRoot>;
   return host !== undefined && isDisabled(host);
 }
 
 export function isReadOnly(element: Element): boolean {
-  return (isField(element) && element.readOnly) || element.getAttribute("aria-readonly") === "true";
+  return (isField(element) && element.readOnly) || attributeOf(element, "aria-readonly") === "true";
 }
 
 export function checkedState(element: Element): boolean | "mixed" {
   if (is(element, "input") && (element.type === "checkbox" || element.type === "radio")) {
     return element.indeterminate && element.type === "checkbox" ? "mixed" : element.checked;
   }
-  const state = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
+  const state = attributeOf(element, "aria-checked") ?? attributeOf(element, "aria-pressed");
   return state === "mixed" ? state : state === "true";
 }
 
@@ -46,9 +47,9 @@ export function currentValue(element: Element): string | undefined {
   if (isField(element)) return element.value;
   if (is(element, "select")) return [...element.selectedOptions].map((option) => oneLine(option.label)).join(", ");
   if (is(element, "input")) return element.files ? [...element.files].map((file) => file.name).join(", ") : undefined;
-  if (is(element, "progress") || is(element, "meter")) return element.getAttribute("value") ?? undefined;
+  if (is(element, "progress") || is(element, "meter")) return attributeOf(element, "value") ?? undefined;
   if (isEditingHost(element)) return editorText(element);
-  return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
+  return attributeOf(element, "aria-valuetext") ?? attributeOf(element, "aria-valuenow") ?? undefined;
 }
 
 /** One line for each paragraph. `innerText` doubles the breaks between paragraphs and differs between browsers. */
@@ -59,12 +60,12 @@ export function editorText(editor: Element): string {
   };
   const read = (node: Node): void => {
     if (node.nodeType === Node.TEXT_NODE) {
-      const keepsSpaces = node.parentElement && getComputedStyle(node.parentElement).whiteSpaceCollapse !== "collapse";
+      const keepsSpaces = node.parentElement && styleOf(node.parentElement).whiteSpaceCollapse !== "collapse";
       const text = keepsSpaces ? (node.nodeValue ?? "") : (node.nodeValue ?? "").replace(/[ \t\r\n]+/g, " ");
       if (keepsSpaces || text !== " " || lines.at(-1)) lines.push(`${lines.pop()}${text}`);
     } else if (is(node, "br")) lines.push("");
     else if (node.nodeType === Node.ELEMENT_NODE) {
-      const { display } = getComputedStyle(node as Element);
+      const { display } = styleOf(node as Element);
       if (display === "none") return;
       if (!display.startsWith("inline")) endLine();
       node.childNodes.forEach(read);
@@ -80,7 +81,7 @@ export function editorText(editor: Element): string {
 }
 
 export function headingLevel(element: Element): number {
-  return Number(element.getAttribute("aria-level") ?? /^h(\d)$/.exec(element.localName)?.[1] ?? 2);
+  return Number(attributeOf(element, "aria-level") ?? /^h(\d)$/.exec(tagOf(element))?.[1] ?? 2);
 }
 
 /** What a datalist offers for the text that its field holds now. */
@@ -104,7 +105,7 @@ function suggestionsShown(element: Element): string[] {
 function rangeOf(element: Element, role: string): string[] {
   if (role !== "slider" && role !== "spinbutton") return [];
   return (["min", "max"] as const).flatMap((end) => {
-    const given = element.getAttribute(`aria-value${end}`) ?? element.getAttribute(end);
+    const given = attributeOf(element, `aria-value${end}`) ?? attributeOf(element, end);
     const value = Number.parseFloat(given ?? (role === "slider" ? { min: "0", max: "100" }[end] : ""));
     return Math.abs(value) < Number.MAX_SAFE_INTEGER ? `${end}=${value}` : [];
   });
@@ -124,18 +125,18 @@ const activeOptions = onceATurn(() => {
 function isActiveOption(element: Element, role: string): boolean {
   if (!/^(option|menuitem|treeitem|gridcell|row)/.test(role) || is(element, "option")) return false;
   const hasFocus = /^(option|menuitem)/.test(role) && element === focusedElement();
-  return hasFocus || activeOptions().has(element) || element.hasAttribute("data-highlighted");
+  return hasFocus || activeOptions().has(element) || hasAttribute(element, "data-highlighted");
 }
 
 /** What a page shows of an item only by drawing it differently. */
 function drawnStates(item: Element): string[] {
   if (item.firstElementChild && showsTick(item)) return ["ticked"];
-  return CHOSEN_CLASS.test(item.getAttribute("class") ?? "") ? ["highlighted"] : [];
+  return CHOSEN_CLASS.test(attributeOf(item, "class") ?? "") ? ["highlighted"] : [];
 }
 
 export function statesOf(element: Element, role: string, name: string, actionable: boolean): string {
   const states: string[] = [];
-  const aria = (state: string): string | null => element.getAttribute(`aria-${state}`);
+  const aria = (state: string): string | null => attributeOf(element, `aria-${state}`);
   if (role === "heading") states.push(`level=${headingLevel(element)}`);
   if (is(element, "input") && (PICKED_TYPES.has(element.type) || element.type === "file")) {
     // As authored: a browser that has no picker for a type reports it as text.
@@ -151,14 +152,14 @@ export function statesOf(element: Element, role: string, name: string, actionabl
     const checked = checkedState(element);
     if (checked) states.push(checked === "mixed" ? checked : CHECKABLE_ROLES.has(role) ? "checked" : "pressed");
     if (is(element, "option") ? element.selected : aria("selected") === "true") states.push("selected");
-    const details = element.localName === "summary" ? element.parentElement : null;
+    const details = tagOf(element) === "summary" ? element.parentElement : null;
     const expanded = is(details, "details") ? String(details.open) : aria("expanded");
     if (expanded === "true" || expanded === "false") states.push(expanded === "true" ? "expanded" : "collapsed");
     if (aria("current") && aria("current") !== "false") states.push("current");
     if (isActiveOption(element, role)) states.push("highlighted");
     else if (ITEM_ROLES.has(role) && !states.some((state) => CHOSEN_STATES.has(state)))
       states.push(...drawnStates(element));
-    if (element.hasAttribute("required") || aria("required") === "true") states.push("required");
+    if (hasAttribute(element, "required") || aria("required") === "true") states.push("required");
     if (aria("invalid") === "true") states.push("invalid");
     if (isReadOnly(element)) states.push("readonly");
     if (isDisabled(element)) states.push("disabled");
@@ -169,9 +170,9 @@ export function statesOf(element: Element, role: string, name: string, actionabl
 /** Whether an item says, or shows, that it is the chosen one. */
 export function isMarkedChosen(item: Element): boolean {
   return (
-    item.getAttribute("aria-selected") === "true" ||
+    attributeOf(item, "aria-selected") === "true" ||
     checkedState(item) === true ||
-    /(^|[\s_-])(?<!not-|un-)(selected|checked|chosen)(\s|$)/.test(item.getAttribute("class") ?? "") ||
+    /(^|[\s_-])(?<!not-|un-)(selected|checked|chosen)(\s|$)/.test(attributeOf(item, "class") ?? "") ||
     item.querySelector(":checked") !== null ||
     (item.firstElementChild !== null && showsTick(item))
   );

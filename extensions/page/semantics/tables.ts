@@ -1,4 +1,5 @@
 // Which column each cell of a table or an ARIA grid stands in.
+import { attributeOf, closest, matchesCss, styleOf } from "../dom/direct.ts";
 import { holdsMatch } from "../dom/matches.ts";
 import { briefly } from "../dom/memo.ts";
 import { childrenOf, isElement } from "../dom/tree.ts";
@@ -23,17 +24,17 @@ function* partsOf(holder: Element, css: string): Generator<Element, undefined> {
   for (const child of childrenOf(holder)) {
     if (
       !isElement(child) ||
-      child.matches('table:not([role="presentation"], [role="none"])') ||
-      getComputedStyle(child).display === "none"
+      matchesCss(child, 'table:not([role="presentation"], [role="none"])') ||
+      styleOf(child).display === "none"
     )
       continue;
-    if (child.matches(css)) yield child;
+    if (matchesCss(child, css)) yield child;
     else yield* partsOf(child, css);
   }
 }
 
 function amount(cell: Element, name: string): number {
-  return Number.parseInt(cell.getAttribute(`aria-${name}`) ?? cell.getAttribute(name) ?? "", 10);
+  return Number.parseInt(attributeOf(cell, `aria-${name}`) ?? attributeOf(cell, name) ?? "", 10);
 }
 
 /** Grids draw their rows in any order, and draw one row in several parts where columns are pinned. */
@@ -81,7 +82,7 @@ const skippedIn = briefly((table: Element) => {
 
 /** For the cells of a row, how many columns before each are covered by another cell's span. */
 export function spannedColumns(row: Element): ReadonlyMap<Element, number> {
-  return skippedIn(row.closest(TABLES) ?? row);
+  return skippedIn(closest(row, TABLES) ?? row);
 }
 
 /** What a cell with no text shows: the names of its icons, or the state of its checkbox. */

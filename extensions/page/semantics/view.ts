@@ -1,5 +1,7 @@
 // Whether a person can see what is in the layout: it may be transparent, clipped away, or parked where no scroll leads.
+
 import { type Area, overlap } from "../../shared/geometry.ts";
+import { matchesCss, styleOf, tagOf } from "../dom/direct.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { currentTurn, onceATurn } from "../dom/memo.ts";
 import { Style } from "../dom/style.ts";
@@ -37,8 +39,8 @@ const screenArea = onceATurn(() => (innerWidth && innerHeight ? viewportArea() :
 
 const pageView = onceATurn((): View => {
   const root = document.documentElement;
-  const own = getComputedStyle(root);
-  const body = getComputedStyle(document.body ?? root);
+  const own = styleOf(root);
+  const body = styleOf(document.body ?? root);
   const { overflowX } = own.overflowX === "visible" ? body : own;
   const screen = screenArea();
   // A page that is locked behind a dialog will scroll again, so only its sides count as edges.
@@ -70,7 +72,7 @@ export function viewOf(element: Element | null): View {
 export function viewWithin(parent: View, element: Element, { computed, display }: Style): View {
   let outer = parent.turn === currentTurn() ? parent : viewOf(parentOf(element));
   if (display === "contents") return outer;
-  if (isUnseen(outer) && element.matches(":modal, :popover-open")) outer = pageView();
+  if (isUnseen(outer) && matchesCss(element, ":modal, :popover-open")) outer = pageView();
   if (outer.faded) return outer;
   if (Number(computed.opacity) < FAINT && !standsBehindItsDrawing(element)) return { ...outer, faded: true };
   if (display === "inline" || display === "table-cell" || outer.forReaders || !hasOwnBox(element)) return outer;
@@ -93,12 +95,12 @@ export function viewWithin(parent: View, element: Element, { computed, display }
 }
 
 function hasOwnBox(element: Element): boolean {
-  return !is(element, "option") && !is(element, "optgroup") && (!isSvg(element) || element.localName === "svg");
+  return !is(element, "option") && !is(element, "optgroup") && (!isSvg(element) || tagOf(element) === "svg");
 }
 
 function passesOverflowOn(element: Element): boolean {
   const root = document.documentElement;
-  return element === root || (element === document.body && getComputedStyle(root).overflowY === "visible");
+  return element === root || (element === document.body && styleOf(root).overflowY === "visible");
 }
 
 /** A box with no width or height is judged by where it stands. */
@@ -109,7 +111,7 @@ function touches(box: Area, reach: Area): boolean {
 }
 
 function reachOfFixed(element: Element, outer: View): Area {
-  const holdsFixed = (at: Element): boolean => at !== element && getComputedStyle(at).transform !== "none";
+  const holdsFixed = (at: Element): boolean => at !== element && styleOf(at).transform !== "none";
   return lineage(element).some(holdsFixed) ? outer.reach : screenArea();
 }
 
@@ -163,7 +165,7 @@ function standsBehindItsDrawing(element: Element): boolean {
   const parent = parentOf(element);
   if (!parent || !overlap(box, parent.getBoundingClientRect())) return false;
   const isTyped =
-    element.matches('textarea, input:not([role="combobox"])') &&
+    matchesCss(element, 'textarea, input:not([role="combobox"])') &&
     /^(text|search|email|url|tel|password|number|textarea)$/.test((element as HTMLInputElement).type);
   return (
     !isTyped || [...parent.children].some((other) => other !== element && overlap(box, other.getBoundingClientRect()))
@@ -175,7 +177,7 @@ const INKLESS = /^rgba\(.*, 0\)$|\/ 0\)$/;
 /** Whether text is drawn in no colour, and not by a background, an outline or a shadow in its place. */
 export function isInkless(element: Element, { computed, color }: Style): boolean {
   if (!INKLESS.test(color) || computed.textShadow !== "none") return false;
-  const paintsText = (at: Element): boolean => getComputedStyle(at).backgroundClip.includes("text");
+  const paintsText = (at: Element): boolean => styleOf(at).backgroundClip.includes("text");
   return (
     INKLESS.test(computed.webkitTextFillColor) &&
     computed.webkitTextStrokeWidth === "0px" &&

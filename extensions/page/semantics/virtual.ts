@@ -2,6 +2,7 @@
 
 import { missing } from "../../shared/gaps.ts";
 import { words } from "../../shared/text.ts";
+import { attributeOf, hasAttribute, styleOf, tagOf } from "../dom/direct.ts";
 import { holdsMatch } from "../dom/matches.ts";
 import { is, lineage } from "../dom/tree.ts";
 import { roleOf } from "./roles.ts";
@@ -17,7 +18,7 @@ const COUNTED_ROLES = words("feed grid list listbox table tree treegrid");
 
 /** Whether the element holds, or keeps the room for, items that are not in the DOM. */
 export function lacksItems(element: Element, role: string): boolean {
-  return (COUNTED_ROLES.has(role) && countsMore(element)) || (element.hasAttribute("style") && keepsRoom(element));
+  return (COUNTED_ROLES.has(role) && countsMore(element)) || (hasAttribute(element, "style") && keepsRoom(element));
 }
 
 /** The same question, asked of what lies around or inside an element that is read by itself. */
@@ -36,7 +37,7 @@ export function holdsVirtual(element: Element): boolean {
 }
 
 function countsMore(list: Element): boolean {
-  const rows = list.getAttribute("aria-rowcount");
+  const rows = attributeOf(list, "aria-rowcount");
   if (rows === null && !holdsMatch(list, "[aria-setsize]")) return false;
   const stated = Number(
     rows ??
@@ -73,7 +74,7 @@ function keepsRoom(element: Element): boolean {
         );
   const blank = holder.scrollHeight - drawn;
   const pane = lineage(holder).find(
-    (at) => getComputedStyle(at).overflowY !== "visible" && at.scrollHeight > at.clientHeight + 1,
+    (at) => styleOf(at).overflowY !== "visible" && at.scrollHeight > at.clientHeight + 1,
   );
   if (
     pane &&
@@ -98,5 +99,5 @@ function itemsIn(holder: Element): Element[] {
 }
 
 function isAlike(item: Element, other: Element): boolean {
-  return item.localName === other.localName && item.classList[0] === other.classList[0];
+  return tagOf(item) === tagOf(other) && item.classList[0] === other.classList[0];
 }
