@@ -44,7 +44,7 @@ func commands() []command {
 	return []command{
 		{name: "serve", summary: "Run the daemon in the foreground.", setup: App.serve},
 		{name: "start", summary: "Start a background daemon; safe to run when one is running.", setup: plain(App.start)},
-		{name: "stop", summary: "Stop the daemon and leave tabs open.", setup: plain(App.stop)},
+		{name: "stop", summary: "Stop the daemon and its managed browsers. Tabs in your own browser stay open.", setup: plain(App.stop)},
 		{name: "status", summary: "Print the daemon status and one line per browser.", setup: plain(App.status)},
 		{name: "doctor", summary: "Same as status, plus the configuration path and what to do about a missing browser.", setup: plain(App.doctor)},
 		{name: "pair", summary: "Print a pairing code for a browser extension.", setup: plain(App.pair)},

@@ -88,7 +88,7 @@ func (f findings) explain(family protocol.Family) (advice []string) {
 	if connected || len(advice) > 0 {
 		return advice
 	}
-	cause := "no browser has been paired.\n  To use your own, load the omw extension in it and run omw pair."
+	cause := "no browser has been paired.\n  To use your own, run omw setup and load the extension as it says. If that asks for a code, run omw pair."
 	if drop := f.disconnected[family]; drop != "" {
 		cause = "it was, until " + drop + "\n  Open it again, and check that its omw extension is on."
 	} else if f.status.Paired {

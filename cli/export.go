@@ -24,7 +24,7 @@ func (app App) export(*pflag.FlagSet) runner {
 		}
 		exported, err := client.Export(ctx, strings.TrimSpace(args[0]))
 		if err != nil {
-			return err
+			return adviseStart(err)
 		}
 		for i, step := range exported.Steps {
 			if step.Unreplayable != "" {

@@ -22,7 +22,7 @@ func (app App) prepare(chosen command) (*pflag.FlagSet, runner) {
 
 // commandFirst moves a command ahead of the flags that were typed before it. Only the command knows which of them take a value.
 func (app App) commandFirst(args []string) []string {
-	if _, err := findCommand(args[0]); err == nil || !strings.HasPrefix(args[0], "-") {
+	if !strings.HasPrefix(args[0], "-") {
 		return args
 	}
 	move := func(at int) []string { return slices.Concat(args[at:at+1], args[:at], args[at+1:]) }

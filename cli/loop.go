@@ -16,7 +16,7 @@ import (
 )
 
 func (app App) loop(flags *pflag.FlagSet) runner {
-	repeats := flags.Int("max", loop.DefaultMax, "Repeat the prompt at most this `many` times.")
+	repeats := flags.Int("max", loop.DefaultMax, "Repeat the prompt at most this `number` of times.")
 	until := flags.String("until", "", "End the loop when the agent's last message holds this `text`.")
 	name := flags.String("session", "", "The session's `name`. Default: the agent's own session id, OMW_SESSION, or default.")
 	return func(_ context.Context, args []string) error {

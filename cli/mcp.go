@@ -18,7 +18,7 @@ import (
 )
 
 func (app App) mcp(flags *pflag.FlagSet) runner {
-	tools := flags.String("tools", "all", "`lazy|all`: list only the activate tool at first, or every tool.")
+	tools := flags.String("tools", "all", "The `list` of tools: all, or lazy for only the activate tool at first.")
 	browser := flags.String("browser", "", "The `browser` to use. Tools are then named chrome_ or firefox_, not browser_.")
 	name := flags.String("session", "", "The session's `name`. Default: a new one for this process.")
 	allow := flags.StringArray("allow", nil, "Allow only this `site`, such as example.com or *.example.com. Repeatable.")

@@ -62,10 +62,15 @@ func checkFiles(call protocol.Call, produced map[string]bool) error {
 		if _, err := os.Lstat(path); err == nil || produced[path] {
 			return protocol.Errorf(protocol.ErrFileExists, "%s would be overwritten", path)
 		}
-		produced[path] = true
+		// A film is written at its stop, which may name the path again.
+		produced[path] = call.Action.Name != "record" || call.Args.String("cmd") != "start"
+	}
+	isProduced := func(path string) bool {
+		_, named := produced[path]
+		return named
 	}
 	for _, path := range call.Args.Strings("files") {
-		if _, err := os.Stat(path); err != nil && !produced[path] {
+		if _, err := os.Stat(path); err != nil && !isProduced(path) {
 			return protocol.Errorf(protocol.ErrInvalidArgs, "%v", err)
 		}
 	}

@@ -3,6 +3,9 @@
 export const PROTOCOL = 1;
 export const VERSION = "0.1.0";
 
+/** The daemon's port, unless OMW_PORT has moved it. */
+export const USUAL_PORT = 17373;
+
 export const CREDENTIAL_NAME = "[\\w.\\[\\]-]*(?:token|password|passwd|passphrase|passcode|secret|signature|credentials?|jwt|[cx]srf|(?:api|access|private|secret)[_-]?key|sess(?:ion)?[_-]?id|authorization|card[_-]?number|saml(?:response|art))\\]?|pwd?|pass|otp|totp|cv[cv]";
 export const POSSIBLE_CREDENTIAL_NAME = "key|sig|auth|code|sid|session|ticket";
 
@@ -1123,7 +1126,7 @@ export interface DownloadArgs extends OnTab {
 }
 
 export interface DownloadResult {
-  /** The Content-Disposition header by which the daemon named the file, where the browser does not. */
+  /** The Content-Disposition header, when the daemon and not the browser names the file. */
   disposition?: string;
   path: string;
   sizeBytes: number;

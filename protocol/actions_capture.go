@@ -97,7 +97,7 @@ type DownloadArgs struct {
 
 // DownloadResult is the result of download.
 type DownloadResult struct {
-	Disposition string `json:"disposition,omitempty" doc:"The Content-Disposition header by which the daemon named the file, where the browser does not."`
+	Disposition string `json:"disposition,omitempty" doc:"The Content-Disposition header, when the daemon and not the browser names the file."`
 	Path        string `json:"path"`
 	SizeBytes   int64  `json:"sizeBytes"`
 	MimeType    string `json:"mimeType"`

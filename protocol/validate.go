@@ -294,11 +294,11 @@ func checkBounds(field Field, value float64, path string) error {
 func (f Field) Bounds() string {
 	switch {
 	case f.Min != nil && f.Max != nil:
-		return fmt.Sprintf("%g to %g", *f.Min, *f.Max)
+		return fmt.Sprintf("%.16g to %.16g", *f.Min, *f.Max)
 	case f.Min != nil:
-		return fmt.Sprintf("at least %g", *f.Min)
+		return fmt.Sprintf("at least %.16g", *f.Min)
 	case f.Max != nil:
-		return fmt.Sprintf("at most %g", *f.Max)
+		return fmt.Sprintf("at most %.16g", *f.Max)
 	}
 	return ""
 }

@@ -64,6 +64,3 @@ export function globMatcher(typed: string): (url: string) => boolean {
 export function withoutFragment(url: string): string {
   return url.replace(/#.*/s, "");
 }
-
-/** The daemon's port, unless OMW_PORT has moved it. */
-export const USUAL_PORT = 17373;

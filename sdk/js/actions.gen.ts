@@ -1001,7 +1001,7 @@ export interface DownloadArgs extends OnTab {
 }
 
 export interface DownloadResult {
-  /** The Content-Disposition header by which the daemon named the file, where the browser does not. */
+  /** The Content-Disposition header, when the daemon and not the browser names the file. */
   disposition?: string;
   path: string;
   sizeBytes: number;

@@ -24,6 +24,9 @@ test("an edited config.json is read, and a damaged one is never quoted", async (
   await assert.rejects(readToken(home), { code: "not_running" });
   writeFileSync(join(home, "config.json"), `\uFEFF{\r\n"token": " ${token} ", "later": 1}\r\n`);
   assert.equal(await readToken(home), token);
+  const commented = `\uFEFF{"url": "http://a", // mine\n"token": "${token}", /* old */}`;
+  writeFileSync(join(home, "config.json"), Buffer.from(commented, "utf16le").swap16());
+  assert.equal(await readToken(home), token);
   for (const text of ["", "null", `{"token": ${token}}`, `{"token": "${token}0"}`]) {
     writeFileSync(join(home, "config.json"), text);
     await assert.rejects(readToken(home), (error) => /damaged/.test(inspect(error)) && !/aBaB/.test(inspect(error)));

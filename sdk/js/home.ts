@@ -27,6 +27,8 @@ export function findAddress({ OMW_PORT = "" }: NodeJS.ProcessEnv): string {
 }
 
 const TOKEN = /^[\da-f]{64}$/i;
+/** By the first byte of a byte order mark. */
+const ENCODINGS: Record<number, string> = { 255: "utf-16le", 254: "utf-16be" };
 const COMMENT = /("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\//g;
 
 /** A client that has OMW_TOKEN takes the daemon to be on another machine. */
@@ -44,7 +46,7 @@ export async function readToken(home: string): Promise<string> {
   });
   try {
     // The daemon takes the file as an editor or PowerShell saved it. TextDecoder drops a byte order mark.
-    const text = new TextDecoder(bytes[0] === 0xff ? "utf-16" : "utf-8").decode(bytes);
+    const text = new TextDecoder(ENCODINGS[bytes[0] ?? 0]).decode(bytes);
     const strict = text.replace(COMMENT, "$1").replace(/,(?=\s*[}\]])/g, "");
     const token = (JSON.parse(strict) as { token: string }).token.trim();
     if (TOKEN.test(token)) return token;

@@ -41,7 +41,12 @@ async function sendFile(line: Line, path: string): Promise<unknown> {
   if (info.size > MAX_UPLOAD_BYTES)
     throw unsent("request_too_large", `the files are larger than ${MAX_UPLOAD_BYTES >> 20} MiB in all`);
   const bytes = await readFile(path).catch(unusable);
-  return unlessRefused(await send(line, `/files?name=${encodeURIComponent(basename(path))}`, bytes)).id;
+  const reply = await send(line, `/files?name=${encodeURIComponent(basename(path))}`, bytes).catch((cause: unknown) => {
+    if (!(cause instanceof OmwError && cause.code === "outcome_unknown")) throw cause;
+    const broken = `the connection ended while ${JSON.stringify(path)} was sent`;
+    throw Object.assign(unsent("command_not_sent", broken, undefined, { cause }), { name: cause.name });
+  });
+  return unlessRefused(reply).id;
 }
 
 async function fetchFile(line: Line, { id, path }: Parcel): Promise<void> {

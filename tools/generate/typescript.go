@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +23,7 @@ func typeScript() string {
 	var file tsFile
 	file.printf(generatedNotice)
 	file.printf("export const PROTOCOL = %d;\nexport const VERSION = %q;\n\n", protocol.Number, protocol.Version)
+	file.printf("/** The daemon's port, unless OMW_PORT has moved it. */\nexport const USUAL_PORT = %d;\n\n", netip.MustParseAddrPort(protocol.Address).Port())
 	file.printf("export const CREDENTIAL_NAME = %q;\nexport const POSSIBLE_CREDENTIAL_NAME = %q;\n\n", protocol.CredentialName, protocol.PossibleCredentialName)
 	file.codes()
 	file.messages()

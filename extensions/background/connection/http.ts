@@ -1,8 +1,8 @@
 // The daemon's HTTP routes.
 
 import type { PairRequest, PairResponse, Ping, WireError } from "../../protocol.gen.ts";
+import { USUAL_PORT } from "../../protocol.gen.ts";
 import { ignoreFailedFetch } from "../../shared/failure.ts";
-import { USUAL_PORT } from "../../shared/urls.ts";
 import { settings } from "../storage/settings.ts";
 
 export function daemonAddress(): string {

@@ -1,7 +1,7 @@
 // The setup page and the settings.
 
 import type { Choices, PanelView } from "../../background/panel.ts";
-import { USUAL_PORT } from "../../shared/urls.ts";
+import { USUAL_PORT } from "../../protocol.gen.ts";
 import {
   allowScripts,
   bindSwitch,
