@@ -114,6 +114,22 @@ func TestAStartedConsole(t *testing.T) {
 	a.Try("console").Fails("state_mismatch")
 }
 
+func TestABodyThatIsNotUTF8IsStillMasked(t *testing.T) {
+	a := Open(t, "")
+	a.File("/api/latin", "caf\xe9 ?access_token=abc123def456", "Content-Type: text/plain; charset=iso-8859-1")
+	a.File("/api/stray", "caf\xe9 ?access_token=abc123def456", "Content-Type: text/plain; charset=utf-8")
+	a.Do("network", Cmd("start"))
+	a.Do("evaluate", Args{"code": `for (const name of ["latin", "stray"]) await (await fetch("/api/" + name)).text()`})
+	var list Reply
+	Until(t, "both requests are complete", func() bool {
+		list = a.Do("network", Cmd("list"), Args{"filter": "/api/"})
+		return list.Each("requests", "complete").JSON().String() == "[true,true]"
+	})
+	for at, want := range []string{"café ?access_token=•••", "caf\ufffd ?access_token=•••"} {
+		a.Do("network", Cmd("detail"), Args{"requestId": list.Text(fmt.Sprintf("requests.%d.requestId", at)).String()}).Is("body", want)
+	}
+}
+
 func TestAStartedNetworkLog(t *testing.T) {
 	a := Open(t, "")
 	a.File("/api/user", `{"name":"Zoë"}`, "Content-Type: application/json", "Set-Cookie: net=cookie-secret", "X-Trace: 7")

@@ -3,17 +3,16 @@
 
 import type { Protocol } from "devtools-protocol";
 import type { Input, Spot } from "../background/tab/driver.ts";
-import type { Frame, Remote } from "../background/tab/engine-port.ts";
+import type { Frame } from "../background/tab/engine-port.ts";
 import { ignoreUnreachable, messageOf } from "../shared/failure.ts";
 import type { Point } from "../shared/geometry.ts";
-import type { Button, KeyStep, MouseStep } from "../shared/input-steps.ts";
+import { BUTTON_BITS, type KeyStep, type MouseStep } from "../shared/input-steps.ts";
 import { editCommand, type Modifier, textOf } from "../shared/keys.ts";
 import { type Debugger, ShutOut } from "./debugger.ts";
-import type { ChromeExtras } from "./extras.ts";
+import { pageOf } from "./page-part.ts";
 import type { Wakefulness } from "./wakefulness.ts";
 
 const MODIFIER_BITS: Record<Modifier, number> = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
-const BUTTON_BITS: Record<Button, number> = { left: 1, right: 2, middle: 4 };
 const MOUSE_TYPES = { move: "mouseMoved", down: "mousePressed", up: "mouseReleased", wheel: "mouseWheel" } as const;
 
 /** Chrome lets the debugger in while a frame is still on its way, and then drops it again. */
@@ -21,10 +20,6 @@ const MOST_ATTACHMENTS = 5;
 
 const SYNTHETIC_NOTE =
   "another extension has a frame in this page, so the input was synthetic, and a popup or a dialog that it raised went unseen";
-
-function pageOf(frame: Frame): Remote<ChromeExtras> {
-  return frame.addition<ChromeExtras>("driver");
-}
 
 function bits<Name extends string>(names: Name[], table: Record<Name, number>): number {
   return names.reduce((sum, name) => sum | table[name], 0);

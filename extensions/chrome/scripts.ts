@@ -6,7 +6,7 @@ import { Failure, ignoreUnreachable } from "../shared/failure.ts";
 import { isWebUrl } from "../shared/urls.ts";
 import type { Debugger, SessionId } from "./debugger.ts";
 import { DOCUMENT_KEY } from "./document-key.ts";
-import type { ChromeExtras } from "./extras.ts";
+import { pageOf } from "./page-part.ts";
 
 interface Context {
   /** What callers see as `contextId`. Chrome's own ids repeat between processes. */
@@ -111,7 +111,7 @@ export class ChromeScripts implements Scripts {
   private async pageWorldOf(frame: Frame): Promise<Context> {
     const known = this.byFrame.get(frame);
     if (known && this.contexts.has(known.description.uniqueId)) return known;
-    const [key] = await Promise.all([frame.addition<ChromeExtras>("driver").documentKey(), this.enableRuntime()]);
+    const [key] = await Promise.all([pageOf(frame).documentKey(), this.enableRuntime()]);
     const all = [...this.contexts.values()];
     for (const { description, session, frameId } of all.filter((each) => each.description.origin === location.origin)) {
       const read = await this.cdp

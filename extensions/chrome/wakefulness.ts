@@ -31,6 +31,7 @@ export class Wakefulness {
       clearTimeout(this.idle);
       clearTimeout(this.resting);
       this.awake = undefined;
+      if (this.rest === "unfocused") this.rest = "detached";
     });
   }
 

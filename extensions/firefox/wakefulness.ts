@@ -15,10 +15,6 @@ export class Wakefulness {
 
   constructor(private readonly tab: Tab) {}
 
-  get isAwake(): boolean {
-    return this.warming !== undefined;
-  }
-
   wake(): void {
     this.sleepsAt = performance.now() + AWAKE_MS;
     if (this.warming) return;

@@ -1,9 +1,9 @@
 // Passes what the page logs to the background, which all sessions share and which a flood of messages would swamp.
 
 import { KEPT, TEXT_LIMIT } from "../shared/log-limits.ts";
-import { abridge } from "../shared/text.ts";
 import type { Notice } from "./input/input-monitor.ts";
 import { type Logged, listening, logged } from "./main-world/console.ts";
+import { masker } from "./semantics/secrets.ts";
 
 const PERIOD_MS = 1000;
 /** Entries that go at once in a period. Later ones wait for its end, or for a call from the background. */
@@ -27,7 +27,7 @@ export class ConsoleRelay {
 
   /** Each is built anew, since the page could forge one. */
   private add({ level, text, stack, atMs, thrown, isMuted, dropped }: Logged): void {
-    const short = (given: unknown): string => abridge(String(given), TEXT_LIMIT);
+    const short = (given: unknown): string => masker.abridge(String(given), TEXT_LIMIT);
     this.dropped += Number(dropped) || 0;
     const entry: Logged = {
       level: short(level),

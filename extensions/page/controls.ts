@@ -22,6 +22,14 @@ import { isSecret } from "./semantics/secrets.ts";
 import { checkedState, isField, isReadOnly, takesText } from "./semantics/states.ts";
 import type { Target } from "./target.ts";
 
+export interface TypingPlan {
+  before: string;
+  beside: string;
+  hasSelection: boolean;
+  secret: boolean;
+  checkable: boolean;
+}
+
 export class Controls {
   constructor(private readonly target: Target) {}
 
@@ -56,13 +64,7 @@ export class Controls {
   }
 
   /** Refuses typing that the held element could not take. */
-  planTyping(length: number): {
-    before: string;
-    beside: string;
-    hasSelection: boolean;
-    secret: boolean;
-    checkable: boolean;
-  } {
+  planTyping(length: number): TypingPlan {
     const field = this.target.element;
     entry.requireWritable(field);
     if (isField(field) && !isEditorInput(field) && field.maxLength !== 1) {
@@ -81,6 +83,11 @@ export class Controls {
       secret: isSecret(field),
       checkable: !isEditorInput(field),
     };
+  }
+
+  /** Keys may also be meant for a select or a button. */
+  planTypingIfField(length: number): TypingPlan | undefined {
+    return takesText(this.target.element) ? this.planTyping(length) : undefined;
   }
 
   readText(): { text: string; beside: string; secret: boolean; focused: boolean } {

@@ -23,7 +23,7 @@ import { isStepped, requireInRange, valueNow } from "./widgets/slider.ts";
 /** How `fill` has to go about the held element. */
 export type Filling =
   | { kind: "text" | "choice" }
-  | { kind: "steps"; now: number; isSlider: boolean }
+  | { kind: "steps"; now?: number; isSlider: boolean }
   | { kind: "segments"; parts: Part[]; before: string[] }
   | { kind: "calendar"; refusal: string };
 
@@ -74,7 +74,7 @@ export class WidgetWork {
     return listeners.has(field) || field.matches("[onclick], [onfocus], [onmousedown]");
   }
 
-  stepsNow(): number {
+  stepsNow(): number | undefined {
     return valueNow(this.target.elementOrRedrawn);
   }
 

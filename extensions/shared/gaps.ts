@@ -14,6 +14,10 @@ export function missing(note: string): Gap {
   return { kind: "missing", note };
 }
 
+export function joinNotes(...notes: (string | undefined)[]): string | undefined {
+  return notes.filter(Boolean).join(". Also, ") || undefined;
+}
+
 export class Gaps {
   private readonly byNote = new Map<string, Gap>();
 
@@ -31,7 +35,7 @@ export class Gaps {
     return {
       ...(!this.isWhole && { complete: false }),
       loading: [...this.byNote.values()].some(({ kind }) => kind === "loading") || undefined,
-      note: [...this.byNote.keys()].join(". Also, ") || undefined,
+      note: joinNotes(...this.byNote.keys()),
     };
   }
 }

@@ -4,6 +4,8 @@ import type { Point } from "./geometry.ts";
 import type { Key, Modifier } from "./keys.ts";
 
 export type Button = "left" | "middle" | "right";
+/** As in a mouse event's `buttons`. */
+export const BUTTON_BITS: Record<Button, number> = { left: 1, right: 2, middle: 4 };
 
 export interface MouseStep {
   /** A move that need not wait for the next frame. */

@@ -1,4 +1,4 @@
-import { escapeRegExp } from "./text.ts";
+import { abridge, escapeRegExp } from "./text.ts";
 
 export const MASK = "•••";
 
@@ -38,6 +38,11 @@ export class Masker {
     const longestFirst = (): string[] => this.all.sort((a, b) => b.length - a.length);
     this.pattern ??= new RegExp(longestFirst().map(patternOf).join("|"), "g");
     return text.replace(this.pattern, MASK);
+  }
+
+  /** Masks first, since what a cut leaves of a secret would not be recognised. */
+  abridge(text: string, length: number): string {
+    return abridge(this.mask(text), length);
   }
 }
 

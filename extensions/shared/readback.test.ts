@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { holdsTyped, holdsValue } from "./readback.ts";
+import { holdsDate, holdsTyped, holdsValue } from "./readback.ts";
 
 test("a reformatted value holds", () => {
   for (const [wanted, got] of [
@@ -77,4 +77,15 @@ test("typing holds only if the field, or a chip beside it, gained the text", () 
     const got = holdsTyped(typed, { text: before, beside: "", hasSelection: false }, { text: after, beside });
     assert.equal(got, holds, `${typed} into ${before} gave ${after}`);
   }
+});
+
+test("a picked day holds only with its month and year", () => {
+  for (const got of ["2024-04-05", "20240405", "5/4/24", "04/05/2024 12:00", "April 5th, 2024", "2024年4月5日"]) {
+    assert.ok(holdsDate("2024-04-05", got, ""), got);
+    assert.ok(holdsDate("2024-04-05", got, got), `${got}, unchanged`);
+  }
+  assert.ok(holdsDate("2024-04-05", "5 kwietnia 2024", "5 marca 2024"));
+  for (const got of ["2024-03-05", "2024-05-04", "05.03.2024 04:00", "2023-04-05", "March 5, 2024", ""])
+    assert.ok(!holdsDate("2024-04-05", got, got), got);
+  assert.ok(!holdsDate("2024-04-05", "2024-03-05", ""));
 });

@@ -53,6 +53,24 @@ function isSameDate(wanted: string, got: string): boolean {
   return /[/:]|\d-\d+-|\..*\./.test(wanted) && parts(wanted) !== undefined && parts(wanted) === parts(got.trim());
 }
 
+const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
+
+/** Whether a field shows a day, given as YYYY-MM-DD, in any form. A month's name may be in a language that is not known here. */
+export function holdsDate(wanted: string, got: string, before: string): boolean {
+  const [year = 0, month = 0, day = 0] = wanted.split("-").map(Number);
+  const written = got.replace(/\d+(:\d+)+/, "").match(/\d+/g) ?? [];
+  const numbers = written
+    .flatMap((digits) => (digits.length === 8 ? [digits.slice(0, 4), digits.slice(4, 6), digits.slice(6)] : digits))
+    .map(Number);
+  const years = numbers.filter((number) => number > 999);
+  if (years.length ? !years.includes(year) : got === before && !numbers.includes(year % 100)) return false;
+  if (numbers[0] === year && numbers.length > 2) return numbers[1] === month && numbers[2] === day;
+  if (!numbers.includes(day)) return false;
+  const named = MONTHS.flatMap((name, at) => (new RegExp(`\\b${name}`, "i").test(got) ? at + 1 : []));
+  if (named.includes(month) || numbers.toSpliced(numbers.indexOf(day), 1).includes(month)) return true;
+  return got !== before && /\p{L}{3}/u.test(got);
+}
+
 /** A phone field may move the dial code to a button beside it, and put a national 0 in its place. */
 function isSamePhone(wanted: string, got: string, beside: string): boolean {
   const [all, rest] = [wanted, got].map((text) => text.replace(/\D/g, ""));

@@ -23,18 +23,21 @@ export function translate(): void {
 export type Ask = (request: PanelRequest) => void;
 
 export function connect(render: (view: PanelView) => void): Ask {
-  let port: chrome.runtime.Port;
-  const open = (): void => {
+  let port: chrome.runtime.Port | undefined;
+  const open = (): chrome.runtime.Port => {
+    if (port) return port;
     port = chrome.runtime.connect();
     port.onMessage.addListener(render);
     // The browser ends an idle background, and a new connection starts it again.
     port.onDisconnect.addListener(() => {
       void chrome.runtime.lastError;
+      port = undefined;
       setTimeout(open, 200);
     });
+    return port;
   };
   open();
-  return (request) => port.postMessage(request);
+  return (request) => open().postMessage(request);
 }
 
 export function showStatus({ link, mismatch }: PanelView): void {

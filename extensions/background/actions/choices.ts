@@ -48,7 +48,11 @@ export const choiceActions = {
       });
       await action.enter(frame);
       const drop = async (ifPlain: boolean): Promise<string[] | undefined> => {
+        // The page may take the drop, and then not answer.
+        const { dispatched } = command;
+        command.dispatch();
         const files = await frame.page.controls.dropFiles(command.files, ifPlain);
+        command.dispatched = dispatched;
         if (!files) return undefined;
         action.trusted = false;
         await action.send(() => frame.page.action.tick());

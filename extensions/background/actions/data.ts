@@ -65,7 +65,7 @@ export const dataActions = {
     const transfer = await atMost(command.timeToWait(), starting);
     if (!transfer) {
       givenUp.abort();
-      starting.then(({ id }) => discardDownload(id), ignoreUnreachable);
+      starting.then(({ id, end }) => discardDownload(id).finally(end), ignoreUnreachable);
       throw unanswered;
     }
     const item = await finishedDownload(transfer.id, command.timeToWait())

@@ -13,6 +13,8 @@ import { placeOf, spellCall } from "../logs/stacks.ts";
 import type { Tab } from "../tab/tab.ts";
 
 const FLUSH_MS = 1000;
+/** Such a body is given as text even with a stray byte in it, since base64 cannot be masked. */
+const TEXT_TYPE = /^text\/|[/+](json|xml|javascript|x-www-form-urlencoded)\b/i;
 const MUTED = "Uncaught error in a script of another origin, which the browser hides";
 
 /** An empty list would pass for a quiet page. */
@@ -88,6 +90,19 @@ async function bodyOf(tab: Tab, exchange: Exchange): Promise<Uint8Array | Failur
   );
 }
 
+/** Nothing for binary data. Chrome has turned some bodies into UTF-8 already, whatever their type says. */
+function textOf(bytes: Uint8Array, type: string): string | undefined {
+  const text = new TextDecoder().decode(bytes);
+  if (!text.includes("\ufffd")) return text;
+  if (!TEXT_TYPE.test(type)) return undefined;
+  try {
+    return new TextDecoder(/charset="?([\w-]+)/i.exec(type)?.[1]).decode(bytes);
+  } catch {
+    // A server can name an encoding that does not exist.
+    return text;
+  }
+}
+
 async function detail(tab: Tab, exchange: Exchange, { offset = 0, pageSize }: NetworkArgs): Promise<NetworkResult> {
   const { requestHeaders, requestBody, responseHeaders } = exchange;
   const head = { ...asRequest(exchange), ...(offset === 0 && { requestHeaders, requestBody, responseHeaders }) };
@@ -96,8 +111,8 @@ async function detail(tab: Tab, exchange: Exchange, { offset = 0, pageSize }: Ne
     if (requestBody || hasFailed(exchange)) return { ...head, note: bytes.message };
     throw bytes;
   }
-  const text = new TextDecoder().decode(bytes);
-  const isBinary = text.includes("\ufffd");
+  const text = textOf(bytes, responseHeaders["content-type"] ?? "");
+  const isBinary = text === undefined;
   // Masked before it is cut, since the cut may fall within a secret.
   const whole = isBinary ? bytes.toBase64() : maskCredentials(tab.session.masker.mask(text));
   if (offset > whole.length)

@@ -2,8 +2,8 @@
 
 import type { Effects, Input } from "../../protocol.gen.ts";
 import { Failure, hasCode, ignoreUnreachable } from "../../shared/failure.ts";
+import { joinNotes } from "../../shared/gaps.ts";
 import { blocked } from "../../shared/sites.ts";
-import { abridge } from "../../shared/text.ts";
 import { atMost, Deadline } from "../../shared/time.ts";
 import { filmAim, isFilmed } from "../film/filming.ts";
 import { isInFront } from "../person/foreground.ts";
@@ -166,12 +166,14 @@ export class InputAction {
       popupBlocked: events.wasPopupBlocked || undefined,
       popupUrl: events.blockedPopupUrl,
       download: await downloadOf(events, this.command),
-      copied: events.copied && abridge(events.copied, COPIED_LIMIT),
+      copied: events.copied && tab.session.masker.abridge(events.copied, COPIED_LIMIT),
       fileChooser: events.sawChooser || undefined,
-      note:
-        [tab.driver.input.shortfall, promptNote(events.prompts), events.blockedPopupUrl && POPUP_NOTE, page.note]
-          .filter(Boolean)
-          .join(". Also, ") || undefined,
+      note: joinNotes(
+        tab.driver.input.shortfall,
+        promptNote(events.prompts),
+        events.blockedPopupUrl && POPUP_NOTE,
+        page.note,
+      ),
     };
   }
 

@@ -60,7 +60,7 @@ export async function errorsOf(command: Command, tab: Tab, { errors }: ActionEve
       .filter(({ url, calls }) => isOwn(url) || hasOwn(calls.slice(0, 1)))
       .map(
         ({ method, url, outcome }) =>
-          `${method} ${abridge(tab.session.masker.mask(shortAddress(url, tab.url)), TEXT_LENGTH)} → ${outcome}`,
+          `${method} ${tab.session.masker.abridge(shortAddress(url, tab.url), TEXT_LENGTH)} → ${outcome}`,
       ),
     ...repeats.flatMap((all) => all.map(() => spellThrown(tab, all[0] as Message))),
   ];

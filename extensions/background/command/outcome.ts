@@ -5,7 +5,7 @@ import type { LastPage } from "../../page/changes/surroundings.ts";
 import type { Prompt } from "../../page/main-world/prompts.ts";
 import type { NewPage } from "../../protocol.gen.ts";
 import { hasCode, ignoreUnreachable, messageOf } from "../../shared/failure.ts";
-import { Gaps } from "../../shared/gaps.ts";
+import { Gaps, joinNotes } from "../../shared/gaps.ts";
 import { abridge } from "../../shared/text.ts";
 import { atMost, Deadline } from "../../shared/time.ts";
 import { type Frame, MAIN_FRAME } from "../tab/engine-port.ts";
@@ -106,5 +106,5 @@ export function promptNote(prompts: Prompt[]): string | undefined {
   const words = (prompt: Prompt): string =>
     PROMPT_WORDS.get(prompt) ??
     `the page asked for the ${abridge(String(prompt), 20)} permission, which only the person can grant; use handoff, or go on without it`;
-  return [...new Set(prompts)].slice(0, 3).map(words).join(". Also, ") || undefined;
+  return joinNotes(...[...new Set(prompts)].slice(0, 3).map(words));
 }

@@ -3,7 +3,6 @@
 import type { Activity, Deed, SessionActivity } from "../../protocol.gen.ts";
 import { ignoreUnreachable } from "../../shared/failure.ts";
 import { logFault } from "../../shared/faults.ts";
-import { abridge } from "../../shared/text.ts";
 import { isWebUrl } from "../../shared/urls.ts";
 import { knownSession } from "../sessions/registry.ts";
 import { loadRange, write } from "../storage/store.ts";
@@ -35,7 +34,7 @@ function between(fromMs: number, toMs = Number.POSITIVE_INFINITY): IDBKeyRange {
 function placeOf({ access, masker }: Session, address: string | undefined): string | undefined {
   if (!address || !isWebUrl(address)) return undefined;
   const { host, pathname } = new URL(address);
-  return abridge(masker.mask(access.maySee(address) ? host + pathname.replace(/;.*/, "") : host), PLACE_LENGTH);
+  return masker.abridge(access.maySee(address) ? host + pathname.replace(/;.*/, "") : host, PLACE_LENGTH);
 }
 
 export function noteDeed(session: Session, deed: Omit<Deed, "place">, address: string | undefined): void {

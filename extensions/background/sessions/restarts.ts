@@ -2,6 +2,7 @@
 
 import { type CommandMessage, catalog, type ExtensionMessage, type Lacking } from "../../protocol.gen.ts";
 import { Failure, toWire } from "../../shared/failure.ts";
+import { joinNotes } from "../../shared/gaps.ts";
 import { intersect } from "../../shared/sites.ts";
 import type { Runner } from "../connection/link.ts";
 import { dropRecord, lostRecord, type SessionRecord } from "./ledger.ts";
@@ -50,7 +51,7 @@ export function acrossRestarts(run: Runner): Runner {
       else
         send({
           ...sent,
-          result: { ...sent.result, note: [loss, (sent.result as Lacking).note].filter(Boolean).join(". Also, ") },
+          result: { ...sent.result, note: joinNotes(loss, (sent.result as Lacking).note) },
         });
     };
     return run(message, answer, cancelled);

@@ -39,6 +39,7 @@ export function addressOf(id: number, all: Listed[]): string {
 }
 
 export class FrameTree {
+  private isClosed = false;
   private readonly opening = new Map<number, Promise<Frame>>();
   private readonly open = new Map<number, Frame>();
   /** Each frame's element, as a token in its parent's document. */
@@ -83,6 +84,7 @@ export class FrameTree {
         frame.close();
         throw error;
       });
+      if (this.isClosed) frame.close();
       // A page may add and remove frames for as long as it lives.
       for (const earlier of this.open.values()) if (earlier.gone) this.open.delete(earlier.id);
       this.open.set(id, frame);
@@ -234,6 +236,7 @@ export class FrameTree {
   }
 
   close(): void {
+    this.isClosed = true;
     for (const frame of this.open.values()) frame.close();
     this.open.clear();
   }

@@ -1,6 +1,7 @@
 // Picking a day in the calendar that a read-only field opens.
 
 import { Failure } from "../../shared/failure.ts";
+import { holdsDate } from "../../shared/readback.ts";
 import type { InputAction } from "../command/act.ts";
 import type { Frame } from "../tab/engine-port.ts";
 import { Popup } from "./popup.ts";
@@ -44,9 +45,7 @@ export async function fillByCalendar(
     await popup.click((await page.calendarMove(date))?.ref ?? "");
     await popup.close();
     const { text } = await page.opener();
-    const numbers = text.match(/\d+/g)?.map(Number) ?? [];
-    if (numbers.includes(Number(date.slice(8))) && (text !== textBefore || numbers.includes(Number(date.slice(0, 4)))))
-      return text;
+    if (holdsDate(date, text, textBefore)) return text;
     throw new Failure("state_mismatch", `the day was pressed, but the field holds ${JSON.stringify(text)}`, HINT);
   });
 }

@@ -2,6 +2,7 @@
 
 import type { Offer } from "../../page/widgets/chooser.ts";
 import { Failure, hasCode } from "../../shared/failure.ts";
+import { quote } from "../../shared/text.ts";
 import { Deadline } from "../../shared/time.ts";
 import type { InputAction } from "../command/act.ts";
 import { nextChange } from "../command/targets.ts";
@@ -56,16 +57,25 @@ export async function chooseInWidget(
         picks.push({ text, label, wasTaken: !needsPress || (await popup.page.pickWasTaken()) });
       }
       const labels = picks.map(({ label }) => label);
-      for (const text of await popup.page.surplus(labels)) {
-        const { option } = await popup.page.offer(text);
-        if (option) await pressOption(popup, text, option);
-      }
+      await dropSurplus(popup, labels);
       await popup.close();
       if (popup.hasLeft) return undefined;
       for (const { text, label, wasTaken } of picks) await popup.page.confirm(text, label, wasTaken);
       return labels.length === 1 ? labels[0] : labels;
     })
     .catch((error) => (popup.hasLeft && action.events.heard("pointerdown") ? undefined : Promise.reject(error)));
+}
+
+async function dropSurplus(popup: Popup, labels: string[]): Promise<void> {
+  const surplus = await popup.page.surplus(labels);
+  for (const text of surplus) {
+    const { option } = await popup.page.offer(text);
+    if (option) await pressOption(popup, text, option);
+  }
+  const [kept] = surplus.length ? await popup.page.surplus(labels) : [];
+  if (kept === undefined) return;
+  const cause = `${quote(kept)} was pressed, but is still chosen too`;
+  throw new Failure("state_mismatch", cause, "look for a message that says why");
 }
 
 /** A list may draw its options again as the pointer comes over them, which is before any press. */

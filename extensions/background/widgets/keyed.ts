@@ -22,18 +22,27 @@ async function type(action: InputAction, frame: Frame, keys: Key[]): Promise<voi
   await frame.page.action.tick();
 }
 
+function untold(): Failure {
+  const cause = "it does not tell its value, so omw cannot set it";
+  return new Failure("state_mismatch", cause, "use send_keys, or drag with dx");
+}
+
 export async function fillBySteps(
   action: InputAction,
   frame: Frame,
   wanted: number,
-  { now: start, isSlider }: { now: number; isSlider: boolean },
+  { now: shown, isSlider }: { now?: number; isSlider: boolean },
 ): Promise<string> {
+  // A spinbutton may be empty until its first step.
+  if (shown === undefined && isSlider) throw untold();
+  const start = shown ?? 0;
+  const read = async (): Promise<number> => (await frame.page.widgets.stepsNow()) ?? Promise.reject(untold());
   await giveFocus(action, frame, "caret");
   let now = start;
   const push = async (key: string, times = 1): Promise<number> => {
     const from = now;
     await type(action, frame, Array(Math.min(times, KEYS_AT_ONCE)).fill(keyNamed(key)));
-    now = await frame.page.widgets.stepsNow();
+    now = await read();
     return Math.abs(now - from);
   };
   /** Goes as near as the steps allow. */
@@ -64,9 +73,10 @@ export async function fillBySteps(
       return;
     }
   };
+  if (shown === undefined) await push("ArrowUp");
   await travel(wanted);
   await action.settle();
-  now = await frame.page.widgets.stepsNow();
+  now = await read();
   if (Math.abs(now - wanted) < 1e-9 * Math.max(1, Math.abs(wanted))) return String(wanted);
   const reached = now;
   await travel(start);
@@ -105,10 +115,12 @@ export async function fillSegments(
   const held = await enter(parts);
   const plain = (keys = ""): string => keys.replace(/^0+(?=.)/, "");
   if (parts.every(({ index, keys }) => plain(held.parts[index]) === plain(keys))) return held.text;
-  await enter(parts.map(({ index }) => ({ index, keys: before[index]?.replace(/^\d$/, "0$&") ?? "" })));
+  const after = await enter(parts.map(({ index }) => ({ index, keys: before[index]?.replace(/^\d$/, "0$&") ?? "" })));
+  const isRestored = parts.every(({ index }) => plain(after.parts[index]) === plain(before[index]));
+  const ending = isRestored ? "so its old value was put back" : `and now shows ${quote(after.text)}`;
   throw new Failure(
     "state_mismatch",
-    `it showed ${quote(held.text)}, not the value given, so its old value was put back`,
+    `it showed ${quote(held.text)}, not the value given, ${ending}`,
     "check which dates it accepts",
   );
 }

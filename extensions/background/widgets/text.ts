@@ -5,7 +5,7 @@ import { Failure } from "../../shared/failure.ts";
 import { parseChord } from "../../shared/keys.ts";
 import { MASK } from "../../shared/masker.ts";
 import { holdsValue } from "../../shared/readback.ts";
-import { abridge, quote } from "../../shared/text.ts";
+import { quote } from "../../shared/text.ts";
 import type { InputAction } from "../command/act.ts";
 import { giveFocus, insertText, learnSecret, press, requireHeard } from "../command/keyboard.ts";
 import type { Frame } from "../tab/engine-port.ts";
@@ -73,7 +73,7 @@ async function readBack(action: InputAction, frame: Frame, entry: EntryPlan, sta
   const needsCopy = entry.route === "editor" || (entry.route === "rich" && !holds(shown));
   const text = (needsCopy ? await copyOut(action, frame) : undefined) ?? shown;
   if (holds(text)) return secret && text ? MASK : text;
-  const holding = secret ? `${text.length} characters` : quote(abridge(text, 200));
+  const holding = secret ? `${text.length} characters` : quote(action.tab.session.masker.abridge(text, 200));
   throw new Failure(
     "state_mismatch",
     `the field now holds ${holding}, not the value given`,

@@ -1,9 +1,9 @@
 // Shortens a list of lines to a number of characters: first its long lists, then its tail, saying so each time.
 
 import { CONTROL_ROLES } from "../../shared/role-names.ts";
-import { abridge } from "../../shared/text.ts";
 import { lineage, parentOf } from "../dom/tree.ts";
 import { type Line, spell } from "../outline/line.ts";
+import { masker } from "../semantics/secrets.ts";
 
 export interface Entry {
   readonly line: Line;
@@ -53,7 +53,7 @@ function shortened(entry: Entry, longest: number): Entry {
   if (name.length <= longest && states.length <= 2 * longest) return entry;
   return {
     ...entry,
-    line: { ...entry.line, ownName, name: abridge(name, longest), states: abridge(states, 2 * longest) },
+    line: { ...entry.line, ownName, name: masker.abridge(name, longest), states: masker.abridge(states, 2 * longest) },
   };
 }
 

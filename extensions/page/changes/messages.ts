@@ -1,6 +1,6 @@
 // Alerts, status messages and toasts. They may come and go while nobody looks, so each is noted as it shows.
 
-import { abridge, oneLine, quote } from "../../shared/text.ts";
+import { oneLine, quote } from "../../shared/text.ts";
 import { holdsAtMost, isElement, isOfLayer, lineage, parentOf } from "../dom/tree.ts";
 import { masker } from "../semantics/secrets.ts";
 import { editorText } from "../semantics/states.ts";
@@ -102,5 +102,5 @@ export class Messages {
 }
 
 function lineFor(region: Element, text: string): string {
-  return `+ ${region.matches('[role="alert"]') ? "alert" : "status"} ${quote(abridge(masker.mask(text), 300))}`;
+  return `+ ${region.matches('[role="alert"]') ? "alert" : "status"} ${quote(masker.abridge(text, 300))}`;
 }

@@ -1,6 +1,6 @@
 // Words a difference: what matters most comes first, and what went is said briefly.
 
-import { abridge, quote } from "../../shared/text.ts";
+import { quote } from "../../shared/text.ts";
 import { lineage, within } from "../dom/tree.ts";
 import { type Line, show, spell } from "../outline/line.ts";
 import type { Refs } from "../outline/refs.ts";
@@ -87,7 +87,7 @@ function goneEntries(gone: readonly Seen[]): Entry[] {
     } else heads.push({ line, inner: 0 });
   }
   const entries = heads.map(({ line }) => ({
-    line: { ...line, name: abridge(line.name, 80), states: "", actionable: false, depth: 0 },
+    line: { ...line, name: masker.abridge(line.name, 80), states: "", actionable: false, depth: 0 },
     mark: "-",
   }));
   const [last] = entries.slice(FEW_GONE + 1);
@@ -112,5 +112,5 @@ function spelled(entries: readonly Entry[], refs: Refs): string[] {
 }
 
 function brieflyQuoted(text: string): string {
-  return quote(abridge(masker.mask(text), 40));
+  return quote(masker.abridge(text, 40));
 }

@@ -67,6 +67,10 @@ export function isVisible(element: Element): boolean {
   return styleOf(element).visibility === "visible" && boxesOf(element).length > 0 && isRendered(element);
 }
 
+export function isFloating(element: Element): boolean {
+  return /fixed|absolute/.test(styleOf(element).position);
+}
+
 /** Controls that pages hide in order to draw their own inside the label. */
 export function isDrawnByLabel(element: Element): element is HTMLInputElement {
   return is(element, "input") && ["checkbox", "radio", "file"].includes(element.type);

@@ -1,9 +1,10 @@
 // Notices when the browser's own validation stops a form. Its bubble is in no document, so no read would show it.
 
-import { abridge, oneLine } from "../../shared/text.ts";
+import { oneLine } from "../../shared/text.ts";
 import { focusedElement, is } from "../dom/tree.ts";
 import { mention } from "../locate/locate.ts";
 import type { Refs } from "../outline/refs.ts";
+import { masker } from "../semantics/secrets.ts";
 import { isSeen } from "../semantics/view.ts";
 
 type Field = HTMLInputElement;
@@ -12,12 +13,12 @@ const LISTED = 5;
 
 /** The browser's own words differ with the browser and its language. */
 const REASONS: [keyof ValidityState, (field: Field) => string][] = [
-  ["customError", ({ validationMessage }) => abridge(oneLine(validationMessage), 200)],
+  ["customError", ({ validationMessage }) => masker.abridge(oneLine(validationMessage), 200)],
   ["valueMissing", () => "it is required"],
   ["typeMismatch", ({ type }) => `it is not a valid ${type}`],
   [
     "patternMismatch",
-    ({ title, pattern }) => `it is not in the format asked for (${abridge(oneLine(title || pattern), 200)})`,
+    ({ title, pattern }) => `it is not in the format asked for (${masker.abridge(oneLine(title || pattern), 200)})`,
   ],
   ["tooShort", ({ minLength }) => `it needs at least ${minLength} characters`],
   ["tooLong", ({ maxLength }) => `it takes at most ${maxLength} characters`],

@@ -2,7 +2,7 @@
 
 import { Failure } from "../../shared/failure.ts";
 import { badSelector, type Query, type Selector } from "../../shared/selector.ts";
-import { abridge, oneLine, quote } from "../../shared/text.ts";
+import { oneLine, quote } from "../../shared/text.ts";
 import { is, isOfLayer, within } from "../dom/tree.ts";
 import { isPresented } from "../dom/visibility.ts";
 import { describe } from "../outline/describe.ts";
@@ -55,7 +55,7 @@ export function locateOne(selector: Selector, refs: Refs): Element {
   if (visible.length > 1) {
     const listed = visible.slice(0, LISTED_MATCHES).map((match) => {
       const row = rowLead(match);
-      return `\n${mention(match, refs.of(match))}${row ? ` in ${quote(masker.mask(abridge(row, 40)))}` : ""}`;
+      return `\n${mention(match, refs.of(match))}${row ? ` in ${quote(masker.abridge(row, 40))}` : ""}`;
     });
     const count = visible.length > LISTED_MATCHES ? `more than ${LISTED_MATCHES}` : visible.length;
     throw new Failure(
@@ -73,17 +73,17 @@ export function locateOne(selector: Selector, refs: Refs): Element {
 /** What tells an element that has no name from others of its kind. */
 export function clueTo(element: Element): string {
   const role = roleOf(element);
-  return hintFor(element, role, true) || abridge(leadingText(element), 40) || hintFor(element, role, false);
+  return hintFor(element, role, true) || masker.abridge(leadingText(element), 40) || hintFor(element, role, false);
 }
 
 /** An element in a few words, for an error. */
 export function mention(element: Element, ref?: string): string {
   const role = roleOf(element);
   const line = describe(element, role, false);
-  const name = abridge(line.name || (is(element, "textarea") ? "" : leadingText(element)), 60);
+  const name = masker.abridge(line.name || (is(element, "textarea") ? "" : leadingText(element)), 60);
   const id = element.getAttribute("id");
   const marker = id ? `#${id}` : element.classList[0] ? `.${element.classList[0]}` : "";
-  const kind = role === "generic" || !name ? abridge(oneLine(element.localName + marker), 40) : role;
+  const kind = role === "generic" || !name ? masker.abridge(oneLine(element.localName + marker), 40) : role;
   return spell({ ...line, role: kind, name, states: "" }, ref);
 }
 
@@ -106,7 +106,7 @@ function redrawn(number: number, successor: Element, refs: Refs): Failure {
 function renamed(number: number, element: Element, refs: Refs): Failure {
   const [row, before] = [rowLead(element), refs.recall(number)];
   const ref = refs.canGiveOut ? refs.of(element) : undefined;
-  const where = row && row !== before?.row ? ` in ${quote(masker.mask(abridge(row, 40)))}` : "";
+  const where = row && row !== before?.row ? ` in ${quote(masker.abridge(row, 40))}` : "";
   const lasting = where ? undefined : lastingSelector(element, before?.name ?? "", refs);
   return new Failure(
     "stale_ref",

@@ -5,7 +5,7 @@ import { catchCopies } from "./clipboard.ts";
 import { listenOn } from "./natives.ts";
 import { wrap } from "./wrap.ts";
 
-export const PROMPTS = [
+const PROMPTS = [
   "print",
   "save",
   "geolocation",

@@ -2,7 +2,7 @@
 
 import { sizeOf } from "../../shared/geometry.ts";
 import { CELL_ROLES, CONTROL_ROLES } from "../../shared/role-names.ts";
-import { abridge, oneLine, quote, words } from "../../shared/text.ts";
+import { oneLine, quote, words } from "../../shared/text.ts";
 import { dataOf, firstChildOf, hasAttributes, nextSiblingOf, tagOf } from "../dom/direct.ts";
 import { breaksLine, isBarePhrase, PHRASE_TAGS, renderedChildren, showsContent } from "../dom/flow.ts";
 import { Style } from "../dom/style.ts";
@@ -15,6 +15,7 @@ import { isLeftOut } from "../semantics/modal.ts";
 import { nameOf } from "../semantics/names.ts";
 import { hasAuthorName, isEditingHost, NAMED_BY_CONTENT, roleOf } from "../semantics/roles.ts";
 import { Run } from "../semantics/run.ts";
+import { masker } from "../semantics/secrets.ts";
 import { statesOf } from "../semantics/states.ts";
 import { isUnseen, type View, viewOf, viewWithin } from "../semantics/view.ts";
 import { lacksItems, PARTLY_DRAWN } from "../semantics/virtual.ts";
@@ -262,7 +263,9 @@ export class Outline {
       start[leadAt]?.role === "" && start[leadAt].invisible === invisible ? start.splice(leadAt, 1)[0] : undefined;
     // A row with empty cells and no leading text is headed by all its cells, to show which column each control is in.
     const isSparse = !lead && start.length < LOOKAHEAD && start.some(isEmptyCells);
-    const name = isSparse ? start.map((line) => abridge(line.name || line.role, 30)).join(" | ") : (lead?.name ?? "");
+    const name = isSparse
+      ? start.map((line) => masker.abridge(line.name || line.role, 30)).join(" | ")
+      : (lead?.name ?? "");
     if (isSparse) start = start.filter((line) => !isEmptyCells(line));
     const states = actionable ? statesOf(element, role, "", true) + dragState(element) : "";
     const head = { depth, owner: element, role, name, states, actionable, invisible, group: element };

@@ -48,5 +48,5 @@ function* byRow(lines: Iterable<Line>): Generator<Line[], undefined> {
 }
 
 function around(line: Line, pattern: RegExp): Line {
-  return line.role ? line : { ...line, name: aroundMatch(line.name, pattern) };
+  return line.role ? line : { ...line, name: aroundMatch(masker.mask(line.name), pattern) };
 }

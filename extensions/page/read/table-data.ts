@@ -16,7 +16,7 @@ import type { Output } from "./cursor.ts";
 import { plainText } from "./prose.ts";
 
 /** What a cell shows. */
-export function cellText(cell: Element): string {
+function cellText(cell: Element): string {
   return plainText(cell, "left out") || (isUnseen(viewOf(cell)) ? "" : masker.mask(drawnIn(cell)));
 }
 

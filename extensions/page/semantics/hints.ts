@@ -1,8 +1,9 @@
 // A clue to the purpose of a control that has no name.
 
-import { abridge, oneLine, words } from "../../shared/text.ts";
+import { oneLine, words } from "../../shared/text.ts";
 import { is, isElement, isText, lineage, referenced } from "../dom/tree.ts";
 import { iconsIn } from "./icons.ts";
+import { masker } from "./secrets.ts";
 import { CHECKABLE_ROLES, editorText } from "./states.ts";
 import { isSeen } from "./view.ts";
 
@@ -17,7 +18,7 @@ export function hintFor(element: Element, role: string, saysEnough: boolean): st
   const attribute = (name: string): string | null => element.getAttribute(name);
   const isField = FIELD_ROLES.has(role);
   const label = isField ? textBeside(element, CHECKABLE_ROLES.has(role)) || placeholderOf(element) : undefined;
-  if (label || saysEnough) return abridge(oneLine(label ?? ""), 40);
+  if (label || saysEnough) return masker.abridge(oneLine(label ?? ""), 40);
   const clue =
     element
       .getAttributeNames()
@@ -29,7 +30,7 @@ export function hintFor(element: Element, role: string, saysEnough: boolean): st
     attribute("name") ||
     attribute("id") ||
     element.classList[0];
-  return abridge(oneLine(clue ?? ""), 40);
+  return masker.abridge(oneLine(clue ?? ""), 40);
 }
 
 function placeholderOf(field: Element): string | undefined {

@@ -16,7 +16,7 @@ import {
   shadowOf,
   within,
 } from "../dom/tree.ts";
-import { boxesOf, viewportArea, windowOnto } from "../dom/visibility.ts";
+import { boxesOf, isFloating, viewportArea, windowOnto } from "../dom/visibility.ts";
 import { isIconFont } from "./icons.ts";
 import { hasAuthorName } from "./roles.ts";
 import { isSeen, isUnseen, type View, viewOf } from "./view.ts";
@@ -39,10 +39,6 @@ export const sampledHits = onceATurn(() => {
   const along = Array.from({ length: SAMPLES }, (_, step) => (step + 0.5) / SAMPLES);
   return along.flatMap((x) => along.map((y) => elementAt(x * right, y * bottom))).filter((hit) => hit !== null);
 });
-
-function isFloating(element: Element): boolean {
-  return /fixed|absolute/.test(styleOf(element).position);
-}
 
 /** Whether the pointer can reach the element, at its middle or near a corner. */
 export function isUncovered(element: Element): boolean {

@@ -85,13 +85,24 @@ function stepValue(target: Element, key: string): boolean {
     return false;
   const isRange = target.type === "range";
   const before = target.value;
-  if (key === "ArrowUp" || (isRange && key === "ArrowRight")) target.stepUp();
-  else if (key === "ArrowDown" || (isRange && key === "ArrowLeft")) target.stepDown();
+  if (key === "ArrowUp" || (isRange && key === "ArrowRight")) stepBy(target, 1);
+  else if (key === "ArrowDown" || (isRange && key === "ArrowLeft")) stepBy(target, -1);
   else if (isRange && (key === "Home" || key === "End"))
     target.value = key === "Home" ? target.min || "0" : target.max || "100";
   else return isRange;
   if (target.value !== before) announceEdit(target);
   return true;
+}
+
+/** With no fixed step, `stepUp` throws, and the keys go by ones. */
+function stepBy(field: HTMLInputElement, way: 1 | -1): void {
+  if (field.step.toLowerCase() !== "any") {
+    field.stepUp(way);
+    return;
+  }
+  const [least, most] = [Number(field.min || -Infinity), Number(field.max || Infinity)];
+  const next = Math.max(least, Math.min(most, Number(field.value) + way));
+  if (!Number.isNaN(next)) field.value = String(Number(next.toPrecision(15)));
 }
 
 function stepChoice(target: Element, key: string, text: string): boolean {

@@ -1,7 +1,7 @@
 // The events of a mouse, in a browser's order, and the default actions that synthetic ones do not have.
 
 import type { Point } from "../../shared/geometry.ts";
-import type { Button, MouseStep } from "../../shared/input-steps.ts";
+import { BUTTON_BITS, type Button, type MouseStep } from "../../shared/input-steps.ts";
 import { CAPTURE } from "../../shared/presses.ts";
 import { platform } from "../dom/platform.ts";
 import { elementAt, is, lineage, within } from "../dom/tree.ts";
@@ -12,7 +12,6 @@ import { inputInit } from "./keyboard.ts";
 import { dragDefault, isSlider, pressDefault } from "./mouse-defaults.ts";
 
 const BUTTON_NUMBERS: Record<Button, number> = { left: 0, middle: 1, right: 2 };
-const BUTTON_BITS: Record<Button, number> = { left: 1, right: 2, middle: 4 };
 const DRAG_THRESHOLD = 4;
 
 interface Press {

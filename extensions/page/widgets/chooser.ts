@@ -1,17 +1,18 @@
 // The page's part in choosing from a list that a page draws itself: which option is meant, and whether it was taken.
 
 import { Failure } from "../../shared/failure.ts";
-import { abridge, quote } from "../../shared/text.ts";
+import { quote } from "../../shared/text.ts";
 import type { ChangeTracker } from "../changes/change-tracker.ts";
 import { platform } from "../dom/platform.ts";
 import { is } from "../dom/tree.ts";
 import { requireEnabled } from "../input/aim.ts";
 import { mention } from "../locate/locate.ts";
 import type { Refs } from "../outline/refs.ts";
+import { masker } from "../semantics/secrets.ts";
 import { isDisabled, isField, isMarkedChosen } from "../semantics/states.ts";
 import { isTucked, widgetAround } from "../semantics/widgets.ts";
 import { Display } from "./display.ts";
-import { LISTS, loosely, nearest, type Option, optionsNamed } from "./options.ts";
+import { LISTS, loosely, mentions, nearest, type Option, optionsNamed } from "./options.ts";
 import { OPENERS, Popups } from "./popups.ts";
 
 const LISTED = 10;
@@ -101,7 +102,7 @@ export class Chooser {
       (element.id !== "" && document.querySelector(`[aria-activedescendant="${CSS.escape(element.id)}"]`) !== null);
     return (
       this.popups.isInline ||
-      this.display.nearText().includes(loosely(label)) ||
+      mentions(this.display.nearText(), loosely(label)) > 0 ||
       (this.takesSeveral(option) && !isActive)
     );
   }
@@ -162,15 +163,17 @@ export class Chooser {
     const typed = isField(this.opener) && !wasTaken ? loosely(this.opener.value) : undefined;
     const others = [...this.popups.labelsSeen].map(loosely).filter((other) => !names.includes(other));
     const holds = (text: string): boolean =>
-      text !== typed && !others.includes(text) && names.some((name) => text.includes(name));
+      text !== typed && !others.includes(text) && names.some((name) => mentions(text, name) > 0);
     if (this.popups.isInline ? wasTaken : shown.some(holds)) return;
-    const count = (text: string): number => text.split(names[0] ?? "").length;
+    const count = (text: string): number => mentions(text, names[0] ?? "");
     const showsAnother = shown.some((text) => others.includes(text));
     const isCommand = this.picked?.element.matches('[role^="menuitem"], a[href], button') === true;
     // A widget may show its choice beside itself, or only as a flag or a code.
     if (count(this.display.nearText()) > count(this.before.near) && wasTaken) return;
     if (wasTaken && !showsAnother && (isCommand || shown.join() !== this.before.shown.join())) return;
-    const state = shown.length ? `shows ${quote(abridge(this.display.shownAsIs().join(" "), 100))}` : "shows no choice";
+    const state = shown.length
+      ? `shows ${quote(masker.abridge(this.display.shownAsIs().join(" "), 100))}`
+      : "shows no choice";
     throw new Failure(
       "state_mismatch",
       `${quote(label)} was pressed, but ${mention(this.opener)} ${state}`,
@@ -191,6 +194,6 @@ export class Chooser {
 function listOf(labels: string[]): string {
   return labels
     .slice(0, LISTED)
-    .map((label) => quote(abridge(label, 60)))
+    .map((label) => quote(masker.abridge(label, 60)))
     .join(", ");
 }

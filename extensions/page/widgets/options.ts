@@ -1,8 +1,9 @@
 // The options that a widget offers now, by their roles or, where it has none, by what its popup draws.
 
 import { CONTROL_ROLES } from "../../shared/role-names.ts";
-import { oneLine } from "../../shared/text.ts";
+import { escapeRegExp, oneLine } from "../../shared/text.ts";
 import { descendants, lineage, referenced, within } from "../dom/tree.ts";
+import { isFloating } from "../dom/visibility.ts";
 import type { Line } from "../outline/line.ts";
 import { Outline } from "../outline/outline.ts";
 import { editorText } from "../semantics/states.ts";
@@ -15,10 +16,6 @@ const MOST_LINES = 5000;
 export interface Option {
   element: Element;
   label: string;
-}
-
-export function isFloating(element: Element): boolean {
-  return /fixed|absolute/.test(getComputedStyle(element).position);
 }
 
 /** The lists that the elements say they control. */
@@ -64,6 +61,15 @@ export function optionsIn(popups: Element[]): Option[] {
 
 export function loosely(text: string): string {
   return oneLine(text).normalize("NFKC").toLowerCase();
+}
+
+/** The scripts that put spaces between words. */
+const IN_A_WORD = "[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}\\p{N}]";
+
+/** How often a name stands in a text, other than as a part of a longer word. */
+export function mentions(text: string, name: string): number {
+  const apart = `(?:(?<!${IN_A_WORD})|(?!${IN_A_WORD}))`;
+  return text.match(new RegExp(apart + escapeRegExp(name) + apart, "gu"))?.length ?? 0;
 }
 
 /** An exact name comes first. A part of a label counts only if it is drawn apart, as a name is from its description. */

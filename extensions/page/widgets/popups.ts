@@ -2,9 +2,10 @@
 
 import type { ChangeTracker } from "../changes/change-tracker.ts";
 import { descendants, focusedElement, lineage, within } from "../dom/tree.ts";
+import { isFloating } from "../dom/visibility.ts";
 import { editorText, isDisabled, isField, isReadOnly } from "../semantics/states.ts";
 import { isSeen } from "../semantics/view.ts";
-import { isFloating, LISTS, listsNamedBy, type Option, optionsIn, popupsOf } from "./options.ts";
+import { LISTS, listsNamedBy, type Option, optionsIn, popupsOf } from "./options.ts";
 
 export const OPENERS = '[role="combobox"], [aria-haspopup]:not([aria-haspopup="false"]), [aria-expanded]';
 

@@ -11,8 +11,9 @@ function numberIn(element: Element, name: string): number {
   return Number.parseFloat(element.getAttribute(`aria-value${name}`) ?? "");
 }
 
-export function valueNow(element: Element): number {
-  return numberIn(element, "now");
+export function valueNow(element: Element): number | undefined {
+  const now = numberIn(element, "now");
+  return Number.isNaN(now) ? undefined : now;
 }
 
 export function requireInRange(element: Element, value: string): void {
