@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,7 +19,9 @@ const (
 	uploadBytes = 15 << 20
 	// settling covers the minute for which a tab stays focused after an action.
 	settling = 75 * time.Second
-	idling   = 60 * time.Second
+	// idleStep holds one round of all that omw does by the clock.
+	idleStep  = 30 * time.Second
+	idleSteps = 5
 )
 
 // footprint reads the daemon's memory, and the CPU time of idle sessions, from Linux's /proc.
@@ -78,20 +81,35 @@ func (b *bench) idle(client *sdk.Client, daemonPID int) error {
 		}
 	}
 	time.Sleep(settling)
-	before := readProcesses()
-	time.Sleep(idling)
-	after := readProcesses()
-	percent := func(ticks float64) float64 { return ticks / idling.Seconds() } // A tick is a hundredth of a second.
-	fmt.Printf("\n| Idle for %v, %% of one core | Four sessions | The same tabs with no session |\n|---|---|---|\n", idling)
+	readings := []processes{readProcesses()}
+	for range idleSteps {
+		time.Sleep(idleStep)
+		readings = append(readings, readProcesses())
+	}
+	fmt.Print("\n| Idle, % of one core | Four sessions | The same tabs with no session |\n|---|---|---|\n")
 	for _, family := range families {
-		held, released := percent(after.ticksSince(before, pids[string(family)+":held"])), percent(after.ticksSince(before, pids[string(family)+":released"]))
+		held, heldMost := idleLoad(readings, pids[string(family)+":held"])
+		released, releasedMost := idleLoad(readings, pids[string(family)+":released"])
 		fmt.Printf("| %s | %.2f | %.2f |\n", family.Title(), held, released)
+		fmt.Printf("| %s, in its busiest step | %.2f | %.2f |\n", family.Title(), heldMost, releasedMost)
 		if family == protocol.Chrome {
 			b.target("Four idle sessions, beyond the same tabs with no session, % of a core", held-released, 0.3)
 		}
 	}
-	fmt.Printf("| The daemon | %.2f | |\n", percent(after[daemonPID].ticks-before[daemonPID].ticks))
+	daemonTicks := readings[idleSteps][daemonPID].ticks - readings[0][daemonPID].ticks
+	fmt.Printf("| The daemon | %.2f | |\n", daemonTicks/(idleSteps*idleStep).Seconds())
 	return nil
+}
+
+// idleLoad gives a browser's percentage of a core in its median step and in its busiest. Chrome collects a tab's garbage
+// once, at a random time in its first minutes in the background, so a mean would compare only the browsers' luck.
+func idleLoad(readings []processes, pid int) (median, most float64) {
+	var steps []float64
+	for i, reading := range readings[1:] {
+		steps = append(steps, reading.ticksSince(readings[i], pid)/idleStep.Seconds()) // A tick is a hundredth of a second.
+	}
+	slices.Sort(steps)
+	return steps[len(steps)/2], steps[len(steps)-1]
 }
 
 func (b *bench) openIdleTabs(client *sdk.Client, browser string, release bool) error {
