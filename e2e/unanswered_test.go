@@ -109,3 +109,13 @@ func borrowedTabKeepsItsListeners(_ *testing.T, p *Person, a *Agent) {
 		snapshot.Has(`clickable "Plain"`)
 	}
 }
+
+func TestAPageThatIsStillFetchingSaysSo(t *testing.T) {
+	a := Open(t, `<a href="/files">Files</a>`)
+	release := a.Gate("/list", "notes.txt")
+	files := a.Page("/files", `<h1>Files</h1><p id="list"></p><script>fetch("/list").then((reply) => reply.text()).then((text) => list.append(text))</script>`)
+	a.Click("a").Text("note").Has("still fetching")
+	a.Do("navigate", Args{"url": files + "?again", "snapshot": true}).Text("note").Has("still fetching")
+	release()
+	a.Do("navigate", Args{"url": files, "snapshot": true}).JSON().Has("notes.txt").Lacks("still fetching")
+}

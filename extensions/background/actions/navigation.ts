@@ -1,5 +1,6 @@
 import type { Answering, NavigateResult } from "../../protocol.gen.ts";
 import { Failure } from "../../shared/failure.ts";
+import { joinNotes } from "../../shared/gaps.ts";
 import { destination } from "../../shared/urls.ts";
 import type { Command, Handlers } from "../command/command.ts";
 import { followNavigation, whereIs } from "../command/navigation.ts";
@@ -44,10 +45,8 @@ export const navigationActions = {
     const arrived = await visit(command, tab, url, args);
     if (!args.snapshot || !arrived.load || tab.dialog) return arrived;
     const { interactive, pageSize } = args;
-    return {
-      ...arrived,
-      ...(await readingActions.snapshot({ tabId: tab.id, interactive, pageSize, waitMs: 0 }, command)),
-    };
+    const read = await readingActions.snapshot({ tabId: tab.id, interactive, pageSize, waitMs: 0 }, command);
+    return { ...arrived, ...read, note: joinNotes(arrived.note, read.note) };
   },
 
   async history({ cmd, ...args }, command) {
@@ -66,7 +65,8 @@ export const navigationActions = {
       return exists ?? missing;
     };
     const { url, dialog, note, errors } = await followNavigation(command, tab, { ...args, start, needsEngine: true });
-    return { url, dialog, note, errors, ...(!dialog && (await briefOf(command, tab, []))) };
+    const brief = dialog ? {} : await briefOf(command, tab, []);
+    return { url, dialog, errors, ...brief, note: joinNotes(note, brief.note) };
   },
 
   async window_new({ url, focused = false, private: incognito = false, width, height }, command) {

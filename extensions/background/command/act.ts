@@ -132,6 +132,17 @@ export class InputAction {
     return this.settle();
   }
 
+  /** Sends keys that only look at a control, once the page is quiet. What they set off is not the action's work. */
+  async probe<T>(frame: Frame, look: () => Promise<T>): Promise<T> {
+    await this.settle();
+    const { settled } = this;
+    const seen = await look();
+    await frame.page.action.tick();
+    this.settled = settled;
+    this.unsettled = 0;
+    return seen;
+  }
+
   /** Reads a control once the page is quiet. Nothing if the input took the page elsewhere. */
   async readBack<T>(read: () => Promise<T>): Promise<T | undefined> {
     await this.settle();
@@ -187,8 +198,14 @@ export class InputAction {
     if (!load && !note && (failure || status >= 400))
       throw navigationFailed(events, status >= 400 ? `the server answered ${status}, with no page` : String(failure));
     await this.leave(false);
-    const brief = options.observe && (await briefOf(command, tab, events.lastPage));
-    return { refusals: [], url, status: status >= 400 ? status : undefined, note, ...brief };
+    const brief = options.observe ? await briefOf(command, tab, events.lastPage) : {};
+    return {
+      refusals: [],
+      url,
+      status: status >= 400 ? status : undefined,
+      ...brief,
+      note: joinNotes(note, brief.note),
+    };
   }
 
   /** Stops watching, and collects the changes of every frame that the session has looked at. */

@@ -73,8 +73,7 @@ export async function insertText(action: InputAction, frame: Frame, text: string
   const key = (type: "down" | "up"): Promise<void> => driver.input.keys(frame, [held.keyStep(type, COMPOSING)]);
   await action.send(async () => {
     await key("down");
-    await driver.input.insertText(frame, text);
-    await key("up");
+    await Promise.all([driver.input.insertText(frame, text), key("up")]);
   });
 }
 

@@ -25,6 +25,8 @@ const WAKE_MS = 500;
 /** A page that loads within this time would otherwise be waiting for the engine to be put into it. */
 const QUICK_LOAD_MS = 80;
 
+const STILL_AT_WORK = "the page was still fetching or drawing; if a part is missing, wait for it";
+
 export interface NavigationPlan extends Answering {
   /** Gives the `Failure` to throw if the browser then never begins, where that is how it says no. */
   start(): Promise<unknown>;
@@ -117,9 +119,11 @@ export async function landing(
   const quickly = events.hasNewDocument && !isRead && access.maySee(tab.url) ? await loadedQuickly(tab) : undefined;
   let page = quickly ?? (moved ? await loadedPage(command, tab) : undefined);
   const budget = new Deadline(Math.min(DRAW_MS, command.deadline.left / 4));
+  let isAtWork = false;
   while (isRead && page?.load && tab.url !== "about:blank" && budget.left > 0) {
     const frame = await tab.frames.main().catch(ignoreUnreachable);
-    if (!frame || (await drawn(events, frame, budget)) || !(frame.gone || tab.location.isNavigating)) break;
+    isAtWork = frame !== undefined && !(await drawn(events, frame, budget));
+    if (!isAtWork || !(frame?.gone || tab.location.isNavigating)) break;
     page = await loadedPage(command, tab);
   }
   if (events.refusedUrl) throw blocked(events.refusedUrl);
@@ -130,7 +134,8 @@ export async function landing(
   const status = page?.status ?? events.status;
   // A browser's own page for an error status can be slower to show than the status is to come.
   const isErrorPage = !page && (status ?? 0) >= 400;
-  return { ...(await whereIs(tab)), ...page, ...(isErrorPage && { url: events.documentUrl, title: "" }), status };
+  const note = isAtWork && page ? STILL_AT_WORK : undefined;
+  return { ...(await whereIs(tab)), ...page, ...(isErrorPage && { url: events.documentUrl, title: "" }), status, note };
 }
 
 function requireNoPassword({ wantsPassword, documentUrl }: ActionEvents): void {

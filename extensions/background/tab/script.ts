@@ -51,17 +51,21 @@ export function scriptFor(typed: string, truthiness = false): string {
   const asBody = tryParse(code, true);
   if (asBody instanceof Error)
     throw new Failure("evaluation_failed", `SyntaxError: ${messageOf(asBody)}`, "fix the code");
-  const asScript = tryParse(code, false);
-  // `await (x)` also parses as a call in a plain script.
-  if (
-    asScript instanceof Error ||
-    JSON.stringify(asScript, withoutBigInts) !== JSON.stringify(asBody, withoutBigInts)
-  ) {
+  if (needsFunction(code, asBody)) {
     return `${report}((async () => { let ${VALUE}; ${keepingValue(code, asBody)}\n; return ${VALUE} })(), ${truthiness})`;
   }
   // At the top level, so that `var` and `function` declare globals as they do in the console.
-  return `try { let ${VALUE}; ${keepingValue(code, asScript)}\n; ${report}(${VALUE}, ${truthiness}) }
+  return `try { let ${VALUE}; ${keepingValue(code, asBody)}\n; ${report}(${VALUE}, ${truthiness}) }
     catch (error) { ${report}({ then(_, fail) { fail(error) } }) }`;
+}
+
+function needsFunction(code: string, asBody: Program): boolean {
+  if (!/await|return/.test(code)) return false;
+  const asScript = tryParse(code, false);
+  // `await (x)` also parses as a call in a plain script.
+  return (
+    asScript instanceof Error || JSON.stringify(asScript, withoutBigInts) !== JSON.stringify(asBody, withoutBigInts)
+  );
 }
 
 function withoutBigInts(_key: string, value: unknown): unknown {

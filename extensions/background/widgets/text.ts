@@ -71,7 +71,7 @@ async function readBack(action: InputAction, frame: Frame, entry: EntryPlan, sta
   if (secret) learnSecret(action, entry.value);
   const holds = (text: string): boolean => holdsValue(entry.value, text, { ...entry, beside });
   const needsCopy = entry.route === "editor" || (entry.route === "rich" && !holds(shown));
-  const text = (needsCopy ? await copyOut(action, frame) : undefined) ?? shown;
+  const text = (needsCopy ? await action.probe(frame, () => copyOut(action, frame)) : undefined) ?? shown;
   if (holds(text)) return secret && text ? MASK : text;
   const holding = secret ? `${text.length} characters` : quote(action.tab.session.masker.abridge(text, 200));
   throw new Failure(

@@ -1,6 +1,7 @@
 // Watches one action from inside the page. Only a listener there can tell that input arrived, and where.
 
 import type { Point } from "../../shared/geometry.ts";
+import { words } from "../../shared/text.ts";
 import type { LastPage } from "../changes/surroundings.ts";
 import { platform } from "../dom/platform.ts";
 import { elementAt, elementOf, shadowOf } from "../dom/tree.ts";
@@ -58,6 +59,8 @@ const OTHER_EVENTS = [
   "drop",
 ];
 
+/** These come only after an event that has been told of, and each notice costs a message. */
+const FOLLOWING_EVENTS = words("mouseup click auxclick dblclick contextmenu");
 const COUNTED_EVENTS = ["pointerdown", "pointerup", "keydown", "keyup", "input"];
 
 export class InputMonitor {
@@ -157,7 +160,7 @@ export class InputMonitor {
   }
 
   private note(type: string): void {
-    if (this.heard.has(type)) return;
+    if (this.heard.has(type) || FOLLOWING_EVENTS.has(type)) return;
     this.heard.add(type);
     this.notify({ heard: type });
   }
