@@ -10,6 +10,15 @@ import (
 	. "github.com/omw-dev/omw/e2e/harness"
 )
 
+func TestADropThatRaisesADialogHasHappened(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "note.txt")
+	Must(t, os.WriteFile(path, []byte("Hello"), 0o600))
+	a := Open(t, `<div id="zone" ondragover="return false" ondrop="note(window.confirm('Replace?')); return false">Drop here</div>`)
+	a.Do("upload", On("#zone"), Args{"files": []string{path}}).Is("dialog.message", "Replace?")
+	dismiss(a)
+	a.Saw("false")
+}
+
 func TestUploadWithoutAFileInput(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "note.txt")
 	Must(t, os.WriteFile(path, []byte("Hello"), 0o600))

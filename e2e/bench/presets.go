@@ -51,7 +51,7 @@ func (b *bench) interceptionFloor(url string, rounds int) error {
 	floor, patterns := b.some(rawCDP)[0], map[string][]args{}
 	defer floor.intercept(nil)
 	for _, count := range []int{0, 1, 10500} {
-		name := fmt.Sprint(count, " patterns")
+		name := fmt.Sprint("patterns: ", count)
 		for i := range count {
 			patterns[name] = append(patterns[name], args{"urlPattern": fmt.Sprintf("*/advert-%d.*", i)})
 		}

@@ -28,6 +28,7 @@ export interface TypingPlan {
   hasSelection: boolean;
   secret: boolean;
   checkable: boolean;
+  isRich: boolean;
 }
 
 export class Controls {
@@ -82,6 +83,7 @@ export class Controls {
       hasSelection,
       secret: isSecret(field),
       checkable: !isEditorInput(field),
+      isRich: !isField(field),
     };
   }
 

@@ -68,7 +68,8 @@ async function typeRuns(action: InputAction, args: Waiting & { selector?: string
     await typeKeys(action, frame, part);
     if (at === last) await requireHeard(action, "the text", "keydown", "beforeinput", "input");
     else if (part === "\t") await requireFocusInReach(action);
-    if (plan) await requireTaken(action, frame, part, plan);
+    // A rich editor takes the start of a line, such as "1. ", for a command.
+    if (plan && !(plan.isRich && rest.length)) await requireTaken(action, frame, part, plan);
   }
   return {};
 }
