@@ -176,10 +176,13 @@ const countListeners = `(background) => {
 
 const storedKeys = `new Promise((resolve) => {
 	indexedDB.open("omw").onsuccess = ({target: {result}}) => {
-		result.transaction("values").objectStore("values").count().onsuccess = ({target}) => resolve(target.result);
+		result.transaction("values").objectStore("values").getAllKeys().onsuccess = ({target}) => resolve(target.result);
 		result.close();
 	};
 })`
+
+// recordLimit is how many entries the extension's record keeps. It has one for each command until then.
+const recordLimit = 5000
 
 func (s *soak) measure() []gauge {
 	const kibibyte = 1 << 10
@@ -205,7 +208,8 @@ func (s *soak) measure() []gauge {
 		{"page listeners", resident.Listeners, 2},
 		{"lent page KiB", lent.Bytes / kibibyte, kibibyte},
 		{"lent page listeners", lent.Listeners, 2},
-		{"stored keys", count(storedKeys), 0},
+		{"stored keys", count(storedKeys + `.then((keys) => keys.filter((key) => key[0] !== "deed").length)`), 0},
+		{"record entries past the limit", max(0, count(storedKeys+`.then((keys) => keys.filter((key) => key[0] === "deed").length)`)-recordLimit), 0},
 		{"stored sessions", count(`chrome.storage.session.get().then(({sessions}) => sessions.length)`), 0},
 		{"rules", count(`chrome.declarativeNetRequest.getSessionRules().then(({length}) => length)`), 0},
 		{"tabs", len(p.Tabs()), 0},
