@@ -71,6 +71,13 @@ test("the token goes only to a listener that knows it", async (t) => {
   }
 });
 
+test("a forwarded port with nothing behind it is no stranger", async (t) => {
+  process.env.OMW_TOKEN = TOKEN;
+  t.after(() => delete process.env.OMW_TOKEN);
+  const { session } = await listen(t, { prove: (response) => response.destroy() });
+  await assert.rejects(session.listTabs(), { code: "not_running", dispatched: false });
+});
+
 test("a proof holds for its own connection only", async (t) => {
   const { session, commands } = await listen(t, {
     prove: (response, nonce) => response.setHeader("Connection", "close").end(proof(TOKEN, nonce)),

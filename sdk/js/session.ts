@@ -24,7 +24,8 @@ export const connect: typeof Public.connect = (name, settings = {}) => {
       givenToken(process.env),
       home || findHome(process.env, process.platform),
     ];
-    const line = { address: address ?? findAddress(process.env), token: given || (await readToken(dir)), signal };
+    const token = given || (await readToken(dir));
+    const line = { address: address ?? findAddress(process.env), token, isRemote: Boolean(given), signal };
     const reply = given ? commandRemotely(line, request, paths, resolve(dir, "artifacts")) : command(line, body);
     return unlessRefused(await reply).result;
   }

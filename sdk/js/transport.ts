@@ -36,6 +36,8 @@ class OneConnection extends Agent {
 export interface Line {
   address: string;
   token: string;
+  /** Whether the port is forwarded from another machine. */
+  isRemote: boolean;
   signal?: AbortSignal;
 }
 
@@ -71,7 +73,7 @@ export async function readJson(response: IncomingMessage, maxBytes = Infinity): 
   return reply;
 }
 
-async function challenge(address: string, token: string, options: RequestOptions): Promise<void> {
+async function challenge({ address, token, isRemote }: Line, options: RequestOptions): Promise<void> {
   const nonce = randomUUID();
   const stranger = `the process that holds ${address} does not answer as omw`;
   const limits = { timeout: PROOF_TIMEOUT_MS, read: (response: IncomingMessage) => readJson(response, MAX_PING_BYTES) };
@@ -96,6 +98,13 @@ async function challenge(address: string, token: string, options: RequestOptions
         );
       if (cause.syscall === "connect")
         throw unsent("not_running", "the daemon is not running", "run omw start", { cause });
+      if (isRemote && cause.code === "ECONNRESET")
+        throw unsent(
+          "not_running",
+          `${address} hung up, as a forwarded port does with nothing behind it`,
+          "run omw start on the browser's machine",
+          { cause },
+        );
       throw unsent("mismatch", stranger, "run omw doctor", { cause });
     },
   );
@@ -125,16 +134,17 @@ export function unlessRefused(reply: Fields): Fields {
 
 /** Sends one request, once, on the connection over which the listener has just proved that it knows the token. */
 export async function send(
-  { address, token, signal }: Line,
+  line: Line,
   path: string,
   body: Exchange["body"],
   read: Exchange["read"] = readJson,
 ): Promise<Fields> {
+  const { address, token, signal } = line;
   const agent = new OneConnection();
   let proved = false;
   try {
     signal?.throwIfAborted();
-    await challenge(address, token, { agent, signal });
+    await challenge(line, { agent, signal });
     signal?.throwIfAborted();
     proved = true;
     const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
