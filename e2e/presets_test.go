@@ -145,6 +145,13 @@ func TestConsent(t *testing.T) {
 			a.Do("wait", Args{"text": "Cookies", "state": "hidden"})
 		})
 	}
+	t.Run("a dead button on a page that stores every click", func(t *testing.T) {
+		a := Open(t, `<div id="cc-main"><div class="cm-wrapper"><div class="cm">Cookies
+			<button class="cm__btn" data-role="necessary" onclick="note('pressed')">No</button></div></div></div>
+			<script>onclick = () => { localStorage.lastClick = Math.random() }</script>`)
+		a.Do("consent").Is("found", true).Is("handled", false)
+		a.Saw("pressed")
+	})
 	t.Run("no dialog", func(t *testing.T) {
 		a := Open(t, `<p>Recipes</p><button onclick="note('clicked')">Accept</button>`)
 		a.Do("consent", Args{"waitMs": 0}).Is("found", false).Is("handled", false)

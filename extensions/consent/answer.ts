@@ -31,6 +31,31 @@ function stored(): string {
   }
 }
 
+function controlsIn(root: ParentNode): Element[] {
+  return [...root.querySelectorAll("*")].flatMap((element) => {
+    if (element.shadowRoot) return [element, ...controlsIn(element.shadowRoot)];
+    return element.matches('button, a, input, [role="button"]') ? element : [];
+  });
+}
+
+function isShown(element: Element): boolean {
+  return element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+}
+
+/** Runs a rule. The dialog has closed once the controls that it pressed are gone or, if it pressed none, any other is. */
+async function watchRule(rule: () => Promise<boolean>): Promise<{ ran: boolean; hasClosed: () => boolean }> {
+  const shown = controlsIn(document).filter(isShown);
+  const pressed: Element[] = [];
+  const note = (event: Event): void => {
+    const [target] = event.composedPath();
+    if (target instanceof Element) pressed.push(target);
+  };
+  addEventListener("click", note, true);
+  const ran = await rule().catch(() => false);
+  removeEventListener("click", note, true);
+  return { ran, hasClosed: () => (pressed.length ? !pressed.some(isShown) : !shown.every(isShown)) };
+}
+
 async function openDialog(accept: boolean): Promise<Provider | undefined> {
   const consent: AutoConsent = new OnRequest(async (message) => {
     if (message.type !== "eval") return;
@@ -69,12 +94,14 @@ export async function answerDialog(accept: boolean): Promise<Consent | undefined
   const provider = await openDialog(accept);
   if (!provider || answered.has(provider.name)) return undefined;
   const before = stored();
-  const ran = await (accept ? provider.optIn() : provider.optOut()).catch(() => false);
+  const { ran, hasClosed } = await watchRule(() => (accept ? provider.optIn() : provider.optOut()));
   const continues = ran && provider.isIntermediate;
   let handled = continues;
   for (let times = 0; ran && !handled && times < CONFIRM.times; times++) {
     if (times) await sleep(CONFIRM.everyMs);
-    handled = stored() !== before || !(await provider.detectPopup().catch(() => true));
+    // A page stores much besides the answer. The first look comes too early for a dialog that is still fading in.
+    const wasTaken = times > 0 && stored() !== before && hasClosed();
+    handled = wasTaken || !(await provider.detectPopup().catch(() => true));
   }
   if (handled) answered.add(provider.name);
   const did = !handled ? undefined : provider.isCosmetic ? "hidden" : accept ? "accepted" : "rejected";

@@ -15,8 +15,8 @@ import (
 // tree is an unpacked extension: file contents by slash-separated name.
 type tree map[string][]byte
 
-// extension builds the manifest, NAME.js for each entry/NAME.ts of the browser and of ui, the notices of
-// the npm packages in them, and a copy of static/.
+// extension builds the manifest, NAME.js for each entry/NAME.ts of the browser, ui and consent, the notices
+// of the npm packages in them, and a copy of static/.
 func (s sources) extension(browser, version string) (tree, error) {
 	root := os.DirFS(s.dir)
 	manifest, err := buildManifest(root, browser, version)
@@ -25,7 +25,7 @@ func (s sources) extension(browser, version string) (tree, error) {
 	}
 	files := tree{"manifest.json": manifest}
 	credits := notices.Notices{}
-	for _, dir := range []string{browser, "ui"} {
+	for _, dir := range []string{browser, "ui", "consent"} {
 		entries, err := fs.Glob(root, dir+"/entry/*.ts")
 		if err != nil {
 			return nil, err

@@ -1,5 +1,5 @@
 import { evalSnippets } from "@duckduckgo/autoconsent";
-import { CHECK, CHECKED } from "../../consent/checks.ts";
+import { CHECK, CHECKED } from "../checks.ts";
 
 const checks = new Map<string, () => unknown>(Object.entries(evalSnippets));
 

@@ -1,3 +1,3 @@
-import { answerDialog } from "../../consent/answer.ts";
+import { answerDialog } from "../answer.ts";
 
 if (!("omwConsent" in globalThis)) Reflect.set(globalThis, "omwConsent", answerDialog);
