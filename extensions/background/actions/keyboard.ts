@@ -50,6 +50,11 @@ async function requireTaken(action: InputAction, frame: Frame, text: string, pla
   );
 }
 
+/** A rich editor takes much else for a command, such as "1. ", "a) " or ":smile:". */
+function lastWord(line: string): string | undefined {
+  return line.split(/\s/).findLast((word) => /^\p{L}{2}/u.test(word));
+}
+
 /** Enter and Tab may empty the field or leave it, so each run of text after one is planned and checked by itself. */
 async function typeRuns(action: InputAction, args: Waiting & { selector?: string }, text: string): Promise<object> {
   const [first = "", ...rest] = text.split(/([\n\t])/);
@@ -68,8 +73,8 @@ async function typeRuns(action: InputAction, args: Waiting & { selector?: string
     await typeKeys(action, frame, part);
     if (at === last) await requireHeard(action, "the text", "keydown", "beforeinput", "input");
     else if (part === "\t") await requireFocusInReach(action);
-    // A rich editor takes the start of a line, such as "1. ", for a command.
-    if (plan && !(plan.isRich && rest.length)) await requireTaken(action, frame, part, plan);
+    const checked = plan?.isRich && rest.length ? lastWord(part) : part;
+    if (plan && checked) await requireTaken(action, frame, checked, plan);
   }
   return {};
 }
