@@ -63,10 +63,10 @@ export const choiceActions = {
         let files = await drop(true);
         const target = { selector, waitMs: args.waitMs, mustBeEnabled: true };
         if (!files) await click(action, await approach(action, target), 1, {}, target);
-        if (!files && !events.sawChooser) files = await drop(false);
+        if (!files && !events.notices.sawChooser) files = await drop(false);
         if (files) return { files };
         const patience = Math.round(Math.min(args.waitMs, command.timeToWait()));
-        if (!(await tab.until(() => events.sawChooser, patience))) {
+        if (!(await tab.until(() => events.notices.sawChooser, patience))) {
           const cause = `${args.selector} takes no drop, and had asked for no file ${patience} ms after a click`;
           throw new Failure("element_action_failed", cause, "select the file input itself, or give a longer waitMs");
         }

@@ -114,7 +114,7 @@ export const dragActions = {
       );
       await dragging;
       await requireLanded(action);
-      if (events.heard("dragstart") && !events.heard("drop") && !events.hasNewDocument)
+      if (events.notices.heard("dragstart") && !events.notices.heard("drop") && !events.hasNewDocument)
         throw new Failure(
           "element_action_failed",
           `${to ?? "that place"} did not accept the drop`,

@@ -71,7 +71,7 @@ export const valueActions = {
       };
       const read = await enter().catch((error) => {
         // A field that sends its form once it is full leaves nothing to read.
-        if (error instanceof DocumentGone && action.events.heard("input")) return undefined;
+        if (error instanceof DocumentGone && action.events.notices.heard("input")) return undefined;
         throw error;
       });
       if (frame.gone) return { value: read };

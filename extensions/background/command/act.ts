@@ -56,7 +56,7 @@ export class InputAction {
   /** Whether the input reached the page. Synthetic input is made there, so it cannot get lost on the way. */
   arrived(...events: string[]): boolean {
     // A document that the input ended may not have got its notice out.
-    return !this.tab.driver.input.trusted || this.events.heard(...events) || this.events.hasNewDocument;
+    return !this.tab.driver.input.trusted || this.events.notices.heard(...events) || this.events.hasNewDocument;
   }
 
   /** Waits for quiet, then says whether the input arrived. A busy page's notice can be late, but not later than its next answer. */
@@ -155,7 +155,7 @@ export class InputAction {
     const { refusals, url = tab.url, ...page } = (await this.nextPage()) ?? (await this.leave(this.options.observe));
     if (events.refusedUrl) throw blocked(events.refusedUrl);
     requireRouted(events);
-    if (events.keptDraft) throw holdsDraft(events.keptDraft);
+    if (events.notices.keptDraft) throw holdsDraft(events.notices.keptDraft);
     if (refusals.length)
       throw new Failure(
         "element_action_failed",
@@ -164,7 +164,7 @@ export class InputAction {
       );
     const popup = events.popup && tab.session.tabs.get(events.popup.id);
     const { access } = tab.session;
-    if (events.copied !== undefined) tab.session.copied = events.copied;
+    if (events.notices.copied !== undefined) tab.session.copied = events.notices.copied;
     return {
       trusted: this.trusted && tab.driver.input.trusted,
       ...page,
@@ -177,11 +177,11 @@ export class InputAction {
       popupBlocked: events.wasPopupBlocked || undefined,
       popupUrl: events.blockedPopupUrl,
       download: await downloadOf(events, this.command),
-      copied: events.copied && tab.session.masker.abridge(events.copied, COPIED_LIMIT),
-      fileChooser: events.sawChooser || undefined,
+      copied: events.notices.copied && tab.session.masker.abridge(events.notices.copied, COPIED_LIMIT),
+      fileChooser: events.notices.sawChooser || undefined,
       note: joinNotes(
         tab.driver.input.shortfall,
-        promptNote(events.prompts),
+        promptNote(events.notices.prompts),
         events.blockedPopupUrl && POPUP_NOTE,
         page.note,
       ),
@@ -198,7 +198,7 @@ export class InputAction {
     if (!load && !note && (failure || status >= 400))
       throw navigationFailed(events, status >= 400 ? `the server answered ${status}, with no page` : String(failure));
     await this.leave(false);
-    const brief = options.observe ? await briefOf(command, tab, events.lastPage) : {};
+    const brief = options.observe ? await briefOf(command, tab, events.notices.lastPage) : {};
     return {
       refusals: [],
       url,

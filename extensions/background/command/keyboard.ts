@@ -62,7 +62,7 @@ export async function focusOn<Plan>(
 /** The page's listeners run even if the element gives the focus away again. */
 export async function giveFocus(action: InputAction, frame: Frame, then: "select" | "caret"): Promise<void> {
   await Promise.all([action.enter(frame), frame.page.controls.focus(then)]).catch((error) => {
-    if (action.events.heard("focus")) action.command.dispatch();
+    if (action.events.notices.heard("focus")) action.command.dispatch();
     throw error;
   });
 }

@@ -98,7 +98,7 @@ export async function click(
   for (let aims = 1, at = spot; ; aims++) {
     if (target && !at.guarded) await at.frame.page.action.guard();
     await action.send(() => useMouse(action, at, motions.flat(), grip));
-    if (!target || aims === AIMS || !action.events.takeUnsentPress()) break;
+    if (!target || aims === AIMS || !action.events.notices.takeUnsentPress()) break;
     at = await approach(action, target);
   }
   await requireLanded(action);
@@ -106,7 +106,7 @@ export async function click(
 
 export async function requireLanded(action: InputAction): Promise<void> {
   const arrived = await action.confirms("pointerdown", "mousedown");
-  const { mishap } = action.events;
+  const { mishap } = action.events.notices;
   if (mishap) throw explain(mishap);
   if (!arrived) throw inputLost("the press");
 }

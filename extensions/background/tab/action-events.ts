@@ -1,17 +1,16 @@
 // What a tab did while one action was under way. The browser's events come in by the methods of the first half; the
 // action waits on the questions of the second.
 
-import type { LastPage } from "../../page/changes/surroundings.ts";
-import type { Mishap, Notice } from "../../page/input/input-monitor.ts";
-import type { Prompt } from "../../page/main-world/prompts.ts";
+import type { Notice } from "../../page/input/input-monitor.ts";
 import type { Dialog } from "../../protocol.gen.ts";
 import type { DialogAnswer } from "../../shared/input-steps.ts";
 import { ActionErrors } from "../logs/action-errors.ts";
+import { ActionNotices } from "./action-notices.ts";
 import { ActionRequests, type DownloadItem, type Request } from "./action-requests.ts";
 import type { Tab } from "./tab.ts";
 
 export class ActionEvents {
-  private readonly notices: Notice[] = [];
+  readonly notices = new ActionNotices();
   readonly requests = new ActionRequests();
   readonly errors = new ActionErrors();
   /** Why a route could not answer a request, which was stopped instead. */
@@ -43,9 +42,9 @@ export class ActionEvents {
   // Events
 
   noticed(notice: Notice): void {
-    if ("began" in notice && !this.notices.some((earlier) => "began" in earlier)) this.errors.restart();
+    if ("began" in notice && !this.notices.hasBegun) this.errors.restart();
     if ("saving" in notice) this.requests.mayDownload(notice.saving);
-    this.notices.push(notice);
+    this.notices.add(notice);
     this.changed();
   }
 
@@ -174,49 +173,6 @@ export class ActionEvents {
   private headedFor(url: string, inFrame = false): void {
     this.requests.mayDownload(url);
     if (!this.isAllowed(url, inFrame)) this.navigation.refused = url;
-  }
-
-  // Input
-
-  heard(...types: string[]): boolean {
-    return this.notices.some((notice) => "heard" in notice && types.includes(notice.heard));
-  }
-
-  get sawChooser(): boolean {
-    return this.notices.some((notice) => "chooser" in notice);
-  }
-
-  get prompts(): Prompt[] {
-    return this.notices.flatMap((notice) => ("prompt" in notice ? notice.prompt : []));
-  }
-
-  get copied(): string | undefined {
-    return this.notices.findLast((notice) => "copied" in notice)?.copied;
-  }
-
-  get keptDraft(): string | undefined {
-    return this.notices.find((notice) => "keptDraft" in notice)?.keptDraft;
-  }
-
-  get lastPage(): LastPage {
-    return this.notices.find((notice) => "lastPage" in notice)?.lastPage ?? [];
-  }
-
-  /** What kept a press from its element, if anything did. */
-  get mishap(): Mishap | undefined {
-    return this.notices.find((notice) => "mishap" in notice);
-  }
-
-  /** Whether a press was not sent because it would have missed. Forgets that, since the next aim starts afresh. */
-  takeUnsentPress(): boolean {
-    const at = this.notices.findIndex((notice) => "mishap" in notice && notice.mishap === "unsent");
-    return at >= 0 && this.notices.splice(at, 1).length > 0;
-  }
-
-  /** Whether a press landed, and cost its element the click. Forgets that. */
-  takeSlip(): boolean {
-    const at = this.notices.findIndex((notice) => "mishap" in notice && notice.mishap === "slipped");
-    return at >= 0 && this.notices.splice(at, 1).length > 0;
   }
 
   // Navigation

@@ -63,7 +63,9 @@ export async function chooseInWidget(
       for (const { text, label, wasTaken } of picks) await popup.page.confirm(text, label, wasTaken);
       return labels.length === 1 ? labels[0] : labels;
     })
-    .catch((error) => (popup.hasLeft && action.events.heard("pointerdown") ? undefined : Promise.reject(error)));
+    .catch((error) =>
+      popup.hasLeft && action.events.notices.heard("pointerdown") ? undefined : Promise.reject(error),
+    );
 }
 
 async function dropSurplus(popup: Popup, labels: string[]): Promise<void> {

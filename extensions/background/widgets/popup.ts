@@ -31,7 +31,7 @@ export class Popup {
     const target = { selector: parseSelector(ref), waitMs, mustBeEnabled: true };
     // A widget often redraws on the press. Reading it back tells whether that worked.
     await click(this.action, await approach(this.action, target), 1, {}, target).catch((error) => {
-      if (!this.action.events.takeSlip()) throw error;
+      if (!this.action.events.notices.takeSlip()) throw error;
     });
   }
 
