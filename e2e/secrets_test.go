@@ -38,6 +38,47 @@ func TestASavedPasswordIsMaskedWhereverThePageRepeatsIt(t *testing.T) {
 	a.Try("navigate", Args{"url": sent.Text("url").String()}).Refused("invalid_args")
 }
 
+func TestASecretOfAnotherDocumentIsMaskedBeforeItIsCutOrEscaped(t *testing.T) {
+	const password = `Kettle_"77*|  and-a-long-tail-that-any-cut-would-part-from-its-head`
+	const echo = `<table><tr><th>Sent<tr><td id="cell"></table><button id="twin"></button><button>Other</button>
+		<script>echo = (text) => { cell.textContent = text; twin.textContent = "Use " + text }</script>`
+	requireMasked := func(a *Agent) {
+		t.Helper()
+		a.Do("read_page", Args{"format": "markdown"}).JSON().Has("•••").Lacks("Kettle")
+		a.Do("read_page", Args{"format": "csv"}).JSON().Has("•••").Lacks("Kettle")
+		a.Try("click", On("button")).Refused("ambiguous_selector").JSON().Has("Use •••").Lacks("Kettle")
+	}
+	t.Run("an earlier page", func(t *testing.T) {
+		a := New(t)
+		a.Page("/in", echo+`<script>echo(new URLSearchParams(location.search).get("p"))</script>`)
+		a.Show(`<form action="/in"><input name="p" type="password"><button>Send</button></form>`)
+		a.Fill("input", password)
+		a.Click("button").JSON().Lacks("Kettle")
+		requireMasked(a)
+	})
+	t.Run("a frame", func(t *testing.T) {
+		a := New(t)
+		a.Page("/form", `<input type="password" onchange="parent.echo(value)"><a href="#sent">Send</a>`)
+		a.Show(`<iframe src="/form"></iframe>` + echo)
+		a.Do("wait", Args{"load": "load"})
+		form := a.Snapshot()
+		a.Fill(form.Ref("textbox"), password)
+		a.Click(form.Ref(`link "Send"`))
+		requireMasked(a)
+	})
+}
+
+func TestAnotherSiteCannotTellASecretFromAGuess(t *testing.T) {
+	a := Open(t, `<input type="password">`)
+	a.Fill("input", "Kettle_77")
+	a.Page("/guess", `<body style="margin: 0"><input value="Kettle_77" style="all: unset; width: 200px; height: 50px; background: red">`)
+	a.Go(a.On("guesser.localhost") + "/guess")
+	if picture, _ := a.Screenshot(Args{}); !picture.Holds(image.Rect(0, 0, 200, 50), 0xff0000) {
+		t.Error("the field was covered, so the page's engine was told another site's secret")
+	}
+	a.Snapshot().Lacks("Kettle")
+}
+
 func TestExportHoldsNoCardOrCredential(t *testing.T) {
 	a := New(t)
 	a.Go(a.Page("/", `<label>Card number <input></label>`) + "?access_key=Secret1&q=milk")

@@ -20,7 +20,7 @@ import { cover, uncover } from "./read/covers.ts";
 import { contentLoaded, geometry } from "./read/picture.ts";
 import { WholePage } from "./read/whole-page.ts";
 import { Reads } from "./reading.ts";
-import { noteSecrets, reportSecrets } from "./semantics/secrets.ts";
+import { learnSecrets, noteSecrets, reportSecrets } from "./semantics/secrets.ts";
 import { Target } from "./target.ts";
 import { WidgetWork } from "./widget-work.ts";
 
@@ -28,6 +28,7 @@ import { WidgetWork } from "./widget-work.ts";
 const documentPart = {
   ...lifecycle,
   storage: useStorage,
+  learnSecrets,
   childSeats,
   ownSeat,
   geometry,
@@ -67,7 +68,7 @@ export class Engine {
     const action = new ActionWatch(target, tracker, refs, mutations, { notify, onTarget });
     const wholePage = new WholePage();
     // Before the console, whose entries may repeat a secret.
-    reportSecrets((secret) => notify({ secret }), signal);
+    reportSecrets((secret) => notify({ secret, origin: window.origin }), signal);
     this.parts = {
       console: new ConsoleRelay(notify, signal),
       document: documentPart,

@@ -8,6 +8,12 @@ test("a secret is masked as text, as JSON and in an address", () => {
   assert.equal(masker.mask('p@ss "1" p@ss \\"1\\" ?pw=p%40ss+%221%22 /p%40ss%20%221%22'), "••• ••• ?pw=••• /•••");
 });
 
+test("a secret is masked with its marks escaped and its spaces collapsed", () => {
+  const masker = new Masker();
+  masker.learn("field", "a*b|c/d  e1 ");
+  assert.equal(masker.mask("a\\*b\\|c/d e1, a*b|c\\/d  e1 ."), "•••, •••.");
+});
+
 test("a plain word is not masked throughout a page", () => {
   const masker = new Masker();
   masker.learn("field", "password");

@@ -46,21 +46,30 @@ export class Masker {
   }
 }
 
-function patternOf(secret: string): string {
-  if (secret.length < 3) return "(?!)";
-  const spelled = [...secret.toWellFormed()].map((character) => `(?:${spellings(character).join("|")})`).join("");
-  // Masking a plain word or a short number throughout a page would give it away, and garble the page.
-  const isCommon = secret.length < 6 || /^\p{Lu}?\p{Ll}{1,11}$/u.test(secret);
-  return isCommon ? `(?<=[?&][^\\s=&]{1,60}=)${spelled}(?![^&#\\s"'])` : spelled;
+/** Masking a plain word or a short number throughout a page would give it away, and garble the page. */
+export function isCommon(secret: string): boolean {
+  return secret.length < 6 || /^\p{Lu}?\p{Ll}{1,11}$/u.test(secret);
 }
 
-/** As text, in JSON, in HTML and in an address. Browsers show an address with only some of its escapes undone. */
+function patternOf(secret: string): string {
+  if (secret.trim().length < 3) return "(?!)";
+  // Text that is read off a page has its white space trimmed and collapsed.
+  const spelled = secret.toWellFormed().replace(/(\s+)|./gu, (character, gap: string | undefined, at: number) => {
+    const ways = new Set([...(gap ? `${gap} ` : character)].flatMap(spellings));
+    const least = at === 0 || at + character.length === secret.length ? 0 : 1;
+    return `(?:${[...ways].join("|")})${gap ? `{${least},${gap.length}}` : ""}`;
+  });
+  return isCommon(secret) ? `(?<=[?&][^\\s=&]{1,60}=)${spelled}(?![^&#\\s"'])` : spelled;
+}
+
+/** As text, in JSON, Markdown and HTML, and in an address. Browsers show an address with only some of its escapes undone. */
 function spellings(character: string): string[] {
   if (/[a-z\d]/i.test(character)) return [character];
   const bytes = [...new TextEncoder().encode(character)];
   const escaped = bytes.map((byte) => `%${byte.toString(16).padStart(2, "0")}`).join("");
   const all = [escaped, escaped.toUpperCase(), JSON.stringify(character).slice(1, -1), character];
   if (character === " ") all.push("+");
+  if (/[!-~]/.test(character)) all.unshift(`\\${character}`);
   if (ENTITIES[character]) all.unshift(`&${ENTITIES[character]};`);
-  return [...new Set(all)].map(escapeRegExp);
+  return all.map(escapeRegExp);
 }

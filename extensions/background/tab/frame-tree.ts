@@ -6,6 +6,7 @@ import { hostOf } from "../../shared/sites.ts";
 import { answerWithin, atMost, NO_ANSWER } from "../../shared/time.ts";
 import { isWebUrl } from "../../shared/urls.ts";
 import { DocumentGone, Frame, MAIN_FRAME } from "./engine-port.ts";
+import { tellSecrets } from "./site-secrets.ts";
 import type { Tab } from "./tab.ts";
 
 export interface Listed {
@@ -105,6 +106,7 @@ export class FrameTree {
       this.withheld.delete(frame.id);
     }
     if (borrowed) await frame.page.person.guardDrafts();
+    await tellSecrets(frame);
   }
 
   /** A refusal then was about the page that is being left, such as an error page, and the next may be open to omw. */

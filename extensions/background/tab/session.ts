@@ -32,6 +32,8 @@ export interface SessionState {
   routes?: Route[];
   /** What the masker has learned. Like the rest, it stays in memory and out of reach of pages. */
   secrets?: string[];
+  /** Those of them that a site's own fields have held. */
+  siteSecrets?: { site: string; secret: string }[];
   /** Logs that ended with the background, until the session has been told. */
   lostLogs?: string[];
   /** Kept until the session has been told how it ended. */

@@ -19,6 +19,7 @@ import { FrameTree } from "./frame-tree.ts";
 import { type Held, HeldInput } from "./held-input.ts";
 import { TabLocation, type Whereabouts } from "./location.ts";
 import { type Session, sessionChanged } from "./session.ts";
+import { shareSecret } from "./site-secrets.ts";
 
 const MISSED_KEPT = 5;
 
@@ -220,7 +221,7 @@ export class Tab {
   }
 
   noticed(notice: Notice, frameId: number): void {
-    if ("secret" in notice) this.session.learnSecret(notice.secret);
+    if ("secret" in notice) shareSecret(this.session, notice.secret, notice.origin);
     else if (this.isHandedOff || (!this.frames.connected.some(({ id }) => id === frameId) && "missed" in notice))
       return;
     else if ("logged" in notice) this.heardLogged(notice);

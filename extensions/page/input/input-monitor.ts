@@ -22,7 +22,7 @@ export type Notice =
   | { missed: string }
   /** From now on, the page tells the action's work from the rest. */
   | { began: true }
-  | { secret: string }
+  | { secret: string; origin: string }
   | { logged: Logged[]; dropped: number; source: string }
   | { copied: string }
   | { newTab: NewTab }

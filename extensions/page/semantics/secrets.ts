@@ -1,7 +1,7 @@
 // Which fields hold secrets, and the values seen in them.
 
 import { isCredential } from "../../shared/credentials.ts";
-import { MASK, Masker } from "../../shared/masker.ts";
+import { isCommon, MASK, Masker } from "../../shared/masker.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { everyMatch } from "../dom/matches.ts";
 import { elementOf, is } from "../dom/tree.ts";
@@ -70,6 +70,11 @@ export function noteSecrets(): void {
     const isDeclared = field.type === "password" || field.hasAttribute("autocomplete");
     if (isDeclared || (field.value && TYPED.has(field.type) && judged++ < JUDGED)) isSecret(field);
   }
+}
+
+/** Takes in other documents' secrets. A common one is left out, or every field that holds the same word would be masked. */
+export function learnSecrets(secrets: string[]): void {
+  for (const secret of secrets) if (!isCommon(secret)) masker.learn(secret, secret);
 }
 
 /** Tells of each secret, since a form can carry it into the next page's address, and a script into a dialog or a log. */
