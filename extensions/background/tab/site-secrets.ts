@@ -12,6 +12,8 @@ export async function tellSecrets(frame: Frame): Promise<void> {
   const site = siteOf((await frame.page.document.info()).origin);
   const secrets = siteSecrets.filter((held) => held.site === site).map(({ secret }) => secret);
   if (secrets.length) await frame.page.document.learnSecrets(secrets);
+  // A frame that is still connecting is not told of a secret that is found meanwhile.
+  if (frame.tab.session.state.siteSecrets !== siteSecrets) await tellSecrets(frame);
 }
 
 /** A document has found a secret in one of its fields. */
