@@ -2,6 +2,7 @@
 import AutoConsent, { type RuleBundle } from "@duckduckgo/autoconsent";
 // The compact form of the rules leaves out how to accept.
 import rules from "@duckduckgo/autoconsent/rules/rules.json";
+import { elementOf } from "../page/dom/tree.ts";
 import type { ConsentResult } from "../protocol.gen.ts";
 import { sleep } from "../shared/time.ts";
 import { runCheck } from "./checks.ts";
@@ -31,6 +32,7 @@ function stored(): string {
   }
 }
 
+/** Not the engine's `descendants`, which needs a platform that this script is not given. */
 function controlsIn(root: ParentNode): Element[] {
   return [...root.querySelectorAll("*")].flatMap((element) => {
     if (element.shadowRoot) return [element, ...controlsIn(element.shadowRoot)];
@@ -47,8 +49,8 @@ async function watchRule(rule: () => Promise<boolean>): Promise<{ ran: boolean; 
   const shown = controlsIn(document).filter(isShown);
   const pressed: Element[] = [];
   const note = (event: Event): void => {
-    const [target] = event.composedPath();
-    if (target instanceof Element) pressed.push(target);
+    const target = elementOf(event);
+    if (target) pressed.push(target);
   };
   addEventListener("click", note, true);
   const ran = await rule().catch(() => false);
