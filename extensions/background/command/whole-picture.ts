@@ -3,7 +3,7 @@
 import type { Scrolling } from "../../page/read/whole-page.ts";
 import { type Gap, missing } from "../../shared/gaps.ts";
 import type { Box } from "../../shared/geometry.ts";
-import { Deadline } from "../../shared/time.ts";
+import { answerWithin, Deadline, NO_ANSWER } from "../../shared/time.ts";
 import type { Shot } from "../tab/driver.ts";
 import type { Frame } from "../tab/engine-port.ts";
 import type { Command } from "./command.ts";
@@ -15,6 +15,25 @@ const MOST_GROWTHS = 3;
 /** Past this many screens, the slices of a pane would be too small to read in one picture. */
 const MOST_SLICES = 40;
 
+const UNFINISHED = missing(
+  "the page is very long or slow, or grows as it is scrolled, so its end may be missing or not loaded",
+);
+
+/** Scrolls, and lets the page answer that. */
+async function scrollFor(
+  { page }: Frame,
+  top: number,
+  budget: Deadline,
+): Promise<{ at: Scrolling; wasHeard: boolean }> {
+  const [at, , heard] = await Promise.all([
+    page.wholePage.scrollTo(top),
+    page.action.tick(),
+    answerWithin(budget.left, page.wholePage.observed()),
+  ]);
+  await page.action.tick();
+  return { at, wasHeard: heard !== NO_ANSWER };
+}
+
 /** Scrolls from top to bottom, so that the page loads what it loads lazily, and then back to the top. */
 export async function loadByScrolling(command: Command, frame: Frame): Promise<Gap | undefined> {
   const { tab, page } = frame;
@@ -25,16 +44,16 @@ export async function loadByScrolling(command: Command, frame: Frame): Promise<G
     for (let growths = 0; growths < MOST_GROWTHS && budget.left > 0; growths++) {
       for (let last = -1; at.top > last && at.top < at.range && budget.left > 0; ) {
         last = at.top;
-        [at] = await Promise.all([page.wholePage.scrollTo(at.top + at.screen), page.action.tick()]);
-        // An observer hears of what came into view only after that frame.
-        await page.action.tick();
+        const step = await scrollFor(frame, at.top + at.screen, budget);
+        if (!step.wasHeard) return UNFINISHED;
+        at = step.at;
       }
       if (at.range > 0)
         await settle(tab, events, [frame], { work: new Deadline(Math.min(1000, budget.left)), navigation: budget });
       at = await page.wholePage.scrolling();
       if (at.top >= at.range - 1) return undefined;
     }
-    return missing("the page is very long, or grows as it is scrolled, so its end may be missing or not loaded");
+    return UNFINISHED;
   } finally {
     tab.unwatch(events);
   }
@@ -68,9 +87,9 @@ export async function stitch(
   const below = first.height - px(bottom);
   if (below > 0) pen.drawImage(first, 0, px(bottom), first.width, below, 0, canvas.height - below, first.width, below);
   first.close();
+  const budget = new Deadline(SCROLLING_MS);
   for (let drawn = pane.height, covered = 0; drawn < pane.height + extra; ) {
-    await Promise.all([page.wholePage.scrollTo(drawn - covered), page.action.tick()]);
-    await page.action.tick();
+    await scrollFor(frame, drawn - covered, budget);
     const at = await page.wholePage.scrolling();
     if (at.covered > covered) {
       covered = at.covered;

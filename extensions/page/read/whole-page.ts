@@ -3,6 +3,7 @@
 import { type Gap, missing } from "../../shared/gaps.ts";
 import { type Box, overlap, sizeOf } from "../../shared/geometry.ts";
 import { queryPiercing } from "../dom/css.ts";
+import { platform } from "../dom/platform.ts";
 import { elementAt, isFrame, lineage, within } from "../dom/tree.ts";
 import { viewportArea } from "../dom/visibility.ts";
 import { scrolls } from "../input/scroll.ts";
@@ -68,6 +69,21 @@ export class WholePage {
     if (!pane) return { top: 0, range: 0, screen: innerHeight, covered: 0 };
     pane.scrollTo({ top, behavior: "instant" });
     return this.scrolling();
+  }
+
+  /**
+   * Resolves once the page's observers have heard what is now in view. The wait for a frame does not say so, since on a
+   * busy machine it ends by its timer. A new observer is called with them, whatever it sees.
+   */
+  async observed(): Promise<void> {
+    if (!this.held) return;
+    let wasCalled = false;
+    const observer = new IntersectionObserver(() => {
+      wasCalled = true;
+    });
+    observer.observe(this.held.pane);
+    while (!wasCalled && this.held) await platform.nextFrame();
+    observer.disconnect();
   }
 
   scrolling(): Scrolling {
