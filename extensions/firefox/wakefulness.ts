@@ -28,7 +28,11 @@ export class Wakefulness {
   }
 
   private warm(): void {
+    // If the tab moves to another process while it is warming up, Firefox waits for the old one and never warms it again.
+    // A blank popup may stay blank, for its opener to write in.
+    const { location, openerId } = this.tab;
+    const mayMove = location.isNavigating || (location.isFresh && openerId === undefined);
     if (performance.now() > this.sleepsAt && !this.tab.events) this.sleep();
-    else browser.tabs.warmup(this.tab.id).catch(ignoreRefusal);
+    else if (!mayMove) browser.tabs.warmup(this.tab.id).catch(ignoreRefusal);
   }
 }
