@@ -156,3 +156,26 @@ func TestAStartedNetworkLog(t *testing.T) {
 	a.Try("network").Fails("state_mismatch")
 	a.Hits("/api/user", 1)
 }
+
+// Firefox gets omw's hooks ahead of a page's scripts by a pattern for the address.
+func TestAPageIsFollowedFromItsFirstScriptAtAnyAddress(t *testing.T) {
+	a := New(t)
+	const page = `<script>console.info("first script")</script>`
+	for _, path := range []string{"/shape", "/shape/ü b", "/shape/*;x=[1]|^", "/shape/a/b"} {
+		a.Page(path, page)
+	}
+	a.File("/shape/worker.js", `oninstall = () => skipWaiting(); onfetch = (e) => { if (e.request.url.endsWith("/served"))
+		e.respondWith(new Response(`+"`"+page+"`"+`, {headers: {"Content-Type": "text/html"}})) }`, "Content-Type: text/javascript")
+	a.Show("Start")
+	a.Eval(`const {installing} = await navigator.serviceWorker.register("/shape/worker.js");
+		await new Promise((done) => installing.onstatechange = () => installing.state == "activated" && done())`)
+	for _, address := range []string{
+		"/shape?", "/shape?1#", "/shape?2#a?b", "/shape?q=a b&r=[ü]|{*}^`'\\&?", "/shape/ü b", "/shape/*;x=[1]|^", "/shape/a%2Fb",
+		"/shape/served", a.Redirect("/moved", "/shape?3"), a.On("ü.localhost") + "/shape", a.On("dot.localhost.") + "/shape",
+		a.On("name:word@localhost") + "/shape?4",
+	} {
+		a.Do("console", Cmd("clear"))
+		a.Go(address)
+		NewText(t, "the console of "+address, a.Do("console").JSON().String()).Has("first script")
+	}
+}

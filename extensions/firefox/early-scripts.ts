@@ -6,7 +6,6 @@ import type { WebRequest } from "webextension-polyfill";
 import { heldTab } from "../background/sessions/registry.ts";
 import { ignoreRefusal } from "../shared/failure.ts";
 import { atMost } from "../shared/time.ts";
-import { withoutFragment } from "../shared/urls.ts";
 import { browser } from "./browser.ts";
 
 /** The parser starts some time after the last byte has arrived. */
@@ -22,10 +21,9 @@ const registered = new Map<string, { page: string; done: Promise<unknown> }>();
 /** The addresses that other tabs are loading, by request. */
 const personsLoads = new Map<string, string>();
 
-/** A pattern cannot name a port. */
+/** A pattern cannot name a port or a user. It must keep a bare `?`, as a form with no fields sends, which `search` drops. */
 function patternOf(url: string): string {
-  const { protocol, hostname, pathname, search } = new URL(withoutFragment(url));
-  return `${protocol}//${hostname}${pathname}${search}`;
+  return Object.assign(new URL(url), { username: "", password: "", port: "", hash: "" }).href;
 }
 
 async function unregister(ids: string[]): Promise<void> {
