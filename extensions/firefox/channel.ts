@@ -23,8 +23,19 @@ export interface HookStatus {
 /** Of a popup that a form opens, the page cannot tell whether it was blocked. */
 export type HookReport = { dialog: Dialog } | { popup: { url: string; isBlocked?: boolean } };
 
+/** What the content script tells the driver: the hooks' reports, and the end of a request that a service worker saw. */
+export type PageReport = HookReport | { finished: { url: string } & Answer };
+
+/** The status is 0 where a request failed or was given up. */
+export interface Answer {
+  status: number;
+  hasFailed?: boolean;
+}
+
 export const commands = new Channel<HookCommand>("omw:command");
 export const reports = new Channel<HookReport>("omw:report");
+/** The address of a script's request that failed. The page's timings do not tell that from one that it gave up. */
+export const failures = new Channel<string>("omw:failure");
 export const hookStatus = new Question<HookStatus>("omw:status");
 
 /** Dispatched on the document with the JSON of a `Routed`. The hooks cancel it if they know the request. */

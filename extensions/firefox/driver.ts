@@ -6,7 +6,7 @@ import type { Tab } from "../background/tab/tab.ts";
 import { Failure, hasCode, ignoreUnreachable, messageOf } from "../shared/failure.ts";
 import { atMost } from "../shared/time.ts";
 import { browser } from "./browser.ts";
-import type { HookReport } from "./channel.ts";
+import type { HookReport, PageReport } from "./channel.ts";
 import type { FirefoxPage } from "./content/page.ts";
 import { listenForCrashes } from "./crashes.ts";
 import { download } from "./download.ts";
@@ -133,7 +133,11 @@ function drive(tab: Tab): TabDriver {
     },
     fileText: (url) => fileText(tab, url),
     emulate: (device) => resizeFor(tab, device),
-    hear: (message) => hear(tab, message as HookReport),
+    hear(message) {
+      const report = message as PageReport;
+      if ("finished" in report) requests.served.finished(report.finished.url, report.finished);
+      else hear(tab, report);
+    },
   };
 }
 

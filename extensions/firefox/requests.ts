@@ -1,6 +1,6 @@
 // One tab's requests, from webRequest.
 
-import type { WebRequest } from "webextension-polyfill";
+import type { WebNavigation, WebRequest } from "webextension-polyfill";
 import { BODY_LIMIT, type Exchange, REQUEST_BODY_LIMIT, safeHeaders } from "../background/logs/network-log.ts";
 import type { Request } from "../background/tab/action-requests.ts";
 import type { Tab } from "../background/tab/tab.ts";
@@ -9,6 +9,7 @@ import { browser } from "./browser.ts";
 import { turnToDownload } from "./download.ts";
 import { EarlyScripts } from "./early-scripts.ts";
 import { JSON_TYPE } from "./files.ts";
+import { ServedRequests } from "./served-requests.ts";
 
 type Began = WebRequest.OnBeforeRequestDetailsType;
 
@@ -52,10 +53,18 @@ function textOf({ formData, raw = [] }: NonNullable<Began["requestBody"]> = {}):
     : new TextDecoder().decode(start?.slice(0, 4 * REQUEST_BODY_LIMIT));
 }
 
-export function watchRequests(tab: Tab): { keepBodies(all: boolean): void; stop(): void } {
+export function watchRequests(tab: Tab): { served: ServedRequests; keepBodies(all: boolean): void; stop(): void } {
   let keepsAll = false;
   const filter = { tabId: tab.id, urls: ["http://*/*", "https://*/*"] };
   const early = new EarlyScripts();
+  const served = new ServedRequests(tab, (requestId, { status, hasFailed }) => {
+    if (status) {
+      Object.assign(exchangeOf({ requestId }) ?? {}, { status });
+      tab.events?.responseBegan(requestId, status);
+    }
+    // Firefox also fails the requests of a page that is being left.
+    ended({ requestId, error: hasFailed && !tab.location.isNavigating ? "failed in the service worker" : undefined });
+  });
   const exchangeOf = ({ requestId }: { requestId: string }): Exchange | undefined =>
     tab.logs.network?.exchanges.get(requestId);
 
@@ -74,6 +83,7 @@ export function watchRequests(tab: Tab): { keepBodies(all: boolean): void; stop(
     if (exchange && isKept && !tab.filter.routeFor(details)) copyBody(tab, exchange);
     if (kind === "main document") tab.location.documentRequested({ url, method });
     tab.events?.requestBegan({ id: requestId, method, url, kind, isOfMainFrame: frameId === 0 });
+    served.began(requestId, url, kind.endsWith("document") ? frameId : undefined);
     return kind.endsWith("document") ? early.before(requestId, url).then(() => ({})) : undefined;
   };
   const sent = (details: WebRequest.OnSendHeadersDetailsType): void => {
@@ -110,6 +120,13 @@ export function watchRequests(tab: Tab): { keepBodies(all: boolean): void; stop(
     header.value = "text/plain; charset=utf-8";
     return { responseHeaders };
   };
+  const redirected = (details: WebRequest.OnBeforeRedirectDetailsType): void => {
+    if (!details.statusCode && details.redirectUrl === details.url)
+      served.handedOver(details.requestId, exchangeOf(details)?.body);
+  };
+  const parsed = ({ tabId, frameId, url }: WebNavigation.OnDOMContentLoadedDetailsType): void => {
+    if (tabId === tab.id) served.finished(url, { status: 0 }, frameId);
+  };
   const passwordAsked = (): void => tab.events?.passwordAsked();
   const ended = ({
     requestId,
@@ -124,6 +141,7 @@ export function watchRequests(tab: Tab): { keepBodies(all: boolean): void; stop(
     if (exchange && !exchange.body && !exchange.route)
       exchange.sizeBytes = Number(exchange.responseHeaders["content-length"] ?? responseSize ?? 0);
     early.after(requestId);
+    served.ended(requestId);
     tab.requestEnded(requestId, error === "NS_ERROR_DOM_BAD_URI" ? "blocked by CORS" : error);
   };
 
@@ -136,6 +154,8 @@ export function watchRequests(tab: Tab): { keepBodies(all: boolean): void; stop(
     "responseHeaders",
   ]);
   events.onAuthRequired.addListener(passwordAsked, { ...filter, types: ["main_frame"] }, ["blocking"]);
+  events.onBeforeRedirect.addListener(redirected, filter);
+  browser.webNavigation.onDOMContentLoaded.addListener(parsed);
   events.onCompleted.addListener(ended, filter);
   events.onErrorOccurred.addListener(ended, filter);
   const keepBodies = (all: boolean): void => {
@@ -148,10 +168,12 @@ export function watchRequests(tab: Tab): { keepBodies(all: boolean): void; stop(
     events.onHeadersReceived.removeListener(answered);
     events.onHeadersReceived.removeListener(documentAnswered);
     events.onAuthRequired.removeListener(passwordAsked);
+    events.onBeforeRedirect.removeListener(redirected);
+    browser.webNavigation.onDOMContentLoaded.removeListener(parsed);
     events.onCompleted.removeListener(ended);
     events.onErrorOccurred.removeListener(ended);
   };
-  return { keepBodies, stop };
+  return { served, keepBodies, stop };
 }
 
 /** Firefox keeps no bodies, so each is copied on its way to the page. */

@@ -34,8 +34,8 @@ export class NetworkLog {
   begin(start: Pick<Exchange, "requestId" | "method" | "url" | "type" | "source" | "requestBody">): Exchange {
     const { requestId, url, source, requestBody } = start;
     const earlier = this.exchanges.get(requestId);
-    // A redirect reuses the id. The hop stays in the list under one of its own.
-    if (earlier) {
+    // A redirect reuses the id. The hop stays in the list under one of its own, unless it only led past a service worker.
+    if (earlier && (earlier.status || earlier.url !== excerpt(url, TEXT_LIMIT))) {
       const hopId = `${requestId}-${this.exchanges.size + this.dropped}`;
       this.end(requestId);
       this.exchanges.delete(requestId);

@@ -10,7 +10,7 @@ import { Mouse } from "../../page/synthetic/mouse.ts";
 import { Failure } from "../../shared/failure.ts";
 import type { Point } from "../../shared/geometry.ts";
 import type { DialogAnswer, KeyStep, MouseStep } from "../../shared/input-steps.ts";
-import { commands, type HookReport, hookStatus, reports } from "../channel.ts";
+import { type Answer, commands, failures, hookStatus, type PageReport, reports } from "../channel.ts";
 import { PseudoStates } from "./pseudo-states.ts";
 
 export class FirefoxPage implements Extras {
@@ -23,7 +23,7 @@ export class FirefoxPage implements Extras {
   private wasUsed = false;
 
   constructor(
-    private readonly report: (message: HookReport) => void,
+    private readonly report: (message: PageReport) => void,
     private readonly watch: ActionWatch,
   ) {
     const { signal } = this.closing;
@@ -41,6 +41,20 @@ export class FirefoxPage implements Extras {
         report({ popup: { url: String(message.popup.url), isBlocked: message.popup.isBlocked } });
     }, signal);
     commands.send({ held: true });
+    this.reportFinishedRequests(signal);
+  }
+
+  private reportFinishedRequests(signal: AbortSignal): void {
+    const finished = (url: string, answer: Answer): void => {
+      if (navigator.serviceWorker?.controller) this.report({ finished: { url, ...answer } });
+    };
+    failures.listen((url) => finished(String(url), { status: 0, hasFailed: true }), signal);
+    const observer = new PerformanceObserver((list) => {
+      for (const { name, responseStatus } of list.getEntries() as PerformanceResourceTiming[])
+        finished(name, { status: responseStatus });
+    });
+    observer.observe({ type: "resource", buffered: true });
+    signal.addEventListener("abort", () => observer.disconnect());
   }
 
   /** A dialog keeps the script that opened it on the stack, and lets messages through meanwhile. */

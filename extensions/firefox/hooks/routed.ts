@@ -17,7 +17,8 @@ function asked(method: string, address: string | URL): Asked {
   return { method: method.toUpperCase(), url: withoutFragment(URL.parse(address, document.baseURI)?.href ?? "") };
 }
 
-export function answerRouted(): void {
+/** `onFailure` hears of the requests that fail with no route to answer them. */
+export function answerRouted(onFailure: (url: string) => void): void {
   listenOn(document, ROUTED, (event) => {
     const answer: Routed = JSON.parse((event as CustomEvent<string>).detail);
     const request = underWay
@@ -33,7 +34,11 @@ export function answerRouted(): void {
     const request = asked(String(options?.method ?? given.method), given.url);
     underWay.add(request);
     const instead = (error: unknown): Response => {
-      if (!request.answer || !(error instanceof TypeError)) throw error;
+      if (!(error instanceof TypeError)) throw error;
+      if (!request.answer) {
+        onFailure(request.url);
+        throw error;
+      }
       const { status, headers, body, url } = request.answer;
       const response = new Response(body ? Uint8Array.fromBase64(body) : null, {
         status,
@@ -55,7 +60,7 @@ export function answerRouted(): void {
   });
   wrap(XMLHttpRequest.prototype, "send", (send, parameters, sender) => {
     const request = opened.get(sender);
-    if (request) follow(sender, request);
+    if (request) follow(sender, request, onFailure);
     send(...parameters);
   });
 }
@@ -71,7 +76,7 @@ const ANSWERED = [
 ] as const;
 
 /** Its listeners capture, and so run ahead of the page's own. */
-function follow(sender: XMLHttpRequest, request: Asked): void {
+function follow(sender: XMLHttpRequest, request: Asked, onFailure: (url: string) => void): void {
   const over = new AbortController();
   const on = (type: string, listener: (event: Event) => void): void =>
     listenOn(sender, type, listener, { capture: true, signal: over.signal });
@@ -81,7 +86,7 @@ function follow(sender: XMLHttpRequest, request: Asked): void {
     () => sender.readyState === sender.DONE && request.answer && showAnswer(sender, request.answer),
   );
   on("error", (event) => {
-    if (!request.answer) return;
+    if (!request.answer) return onFailure(request.url);
     event.stopImmediatePropagation();
     sender.dispatchEvent(new ProgressEvent("load"));
   });
