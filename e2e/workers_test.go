@@ -31,10 +31,11 @@ func TestWhatAServiceWorkerAnswersIsWaitedForAndNoLonger(t *testing.T) {
 	a.Redirect("/moved", "/fetched")
 	a.File("/worker.js", `fetch("/made").then((r) => r.text()).then((text) => postMessage("Worker: " + text))`, script)
 	a.Page("/frame", `<body><script src="/part.js"></script>`)
+	// The fetch beside the import holds the click until a busy Firefox has told of both.
 	a.Page("/app", `<script>const get = (url, options) => fetch(url, options).then((r) => r.text(), (e) => e.name).then((text) => answer.textContent = text)</script>
 		<p id="answer"></p><iframe src="/frame"></iframe><script>get("/fetched")</script>
 		<button onclick="get('/made')">made</button><button onclick="get('/left')">left</button><button onclick="get('/moved#part')">moved</button>
-		<button onclick="import('/part.js')">script</button><button onclick="get('/never', {signal: AbortSignal.timeout(100)})">given up</button>
+		<button onclick="import('/part.js'); fetch('/fetched')">script</button><button onclick="get('/never', {signal: AbortSignal.timeout(100)})">given up</button>
 		<button onclick="new Worker('/worker.js').onmessage = (e) => answer.textContent = e.data">worker</button>
 		<button onclick="get('/missing', {method: 'POST'})">missing</button><button onclick="get('/broken')">broken</button>
 		<button onclick="const x = new XMLHttpRequest(); x.open('PUT', '/broken'); x.send()">old way</button>`)
