@@ -11,7 +11,7 @@ var debugActions = []*Action{
 		Name: "network", Summary: "List requests, or show one. Credentials are masked.",
 		types: takes[NetworkArgs, NetworkResult](), Rules: []Rule{when("cmd", "detail", "requestId")},
 		Scope: InTab, Unrecorded: withCmd("detail"),
-		Notes: Notes{Firefox: "Until `start`, only the bodies of `fetch` requests are kept. A request that a service worker answers has no headers."},
+		Notes: Notes{Firefox: "Until `start`, only the bodies of `fetch` requests are kept. A request that a service worker answers has no headers, and a size only if its body is kept."},
 	},
 	{
 		Name: "route", Summary: "Answer matching requests of the session's task tabs in the server's place.",
