@@ -5,6 +5,7 @@ import { isManaged } from "../background/storage/settings.ts";
 import type { Device, Tab } from "../background/tab/tab.ts";
 import { Failure } from "../shared/failure.ts";
 import { Deadline, sleep } from "../shared/time.ts";
+import { browser } from "./browser.ts";
 
 const USUAL = { width: 1280, height: 720 };
 /** A window manager takes its time, and may never grant the size. */
@@ -26,10 +27,13 @@ export async function resizeFor(tab: Tab, device: Device): Promise<string | unde
         "use Chrome for that size",
       );
     const [outer, inner] = await Promise.all([chrome.windows.get(windowId), size()]);
-    await chrome.windows.update(windowId, {
-      width: width + (outer.width ?? 0) - (inner.width ?? 0),
-      height: height + (outer.height ?? 0) - (inner.height ?? 0),
-    });
+    const border = {
+      width: (outer.width ?? 0) - (inner.width ?? 0),
+      height: (outer.height ?? 0) - (inner.height ?? 0),
+    };
+    // A tab that is larger than its window has yet to follow a change.
+    if (border.width >= 0 && border.height >= 0)
+      await chrome.windows.update(windowId, { width: width + border.width, height: height + border.height });
     await sleep(LOOK_MS);
   }
   await tab.frames.connected[0]?.page.action.tick();
@@ -45,8 +49,13 @@ async function ownWindow(tab: Tab): Promise<number> {
     const cause = "in Firefox a viewport's size takes a window of its own, which would take the person's keyboard";
     throw new Failure("unsupported", cause, "open the page with window_new first, if they can spare it");
   }
+  const successorTabId = tabs.find(({ active, id }) => active && id !== tab.id)?.id;
   const { id = -1 } =
-    (await tab.attention.showBy(() => chrome.windows.create({ tabId: tab.id, type: "popup", incognito }))) ?? {};
+    (await tab.attention.showBy(async () => {
+      // A background tab that is moved may stay hidden in its new window, and then keeps its old size.
+      await browser.tabs.update(tab.id, { active: true, successorTabId });
+      return chrome.windows.create({ tabId: tab.id, type: "popup", incognito });
+    })) ?? {};
   sessionWindows.add(id);
   return id;
 }
