@@ -41,17 +41,17 @@ func TestChangesCoverEveryWayAPageAnswers(t *testing.T) {
 			a.File("/answer", "Answer")
 			// A starved machine may use up the time, which the reply must then admit.
 			if click := a.Click("button"); click.At("settled").JSON().String() != "false" {
-				click.Text("changes").Matches(`^[+~] .*Answer|new frame shows nothing yet`)
+				click.Text("changes").Matches(`^[+~] .*Answer|nothing could be read`)
 			}
 		})
 	}
 }
 
-func TestANewFrameIsReadOrSaidToShowNothing(t *testing.T) {
+func TestANewFrameIsReadOrSaidToBeUnread(t *testing.T) {
 	a := Open(t, `<button onclick="this.after(document.createElement('iframe'))">Empty</button>
 		<button onclick="this.after(document.createElement('iframe')); this.nextSibling.contentDocument.body.append('Answer')">Written</button>`)
-	a.Click("text=Empty").Text("changes").Has("+ iframe", "the new frame shows nothing yet")
-	a.Click("text=Written").Text("changes").Matches(`^\+ +Answer`).Lacks("nothing yet")
+	a.Click("text=Empty").Text("changes").Has("+ iframe", "nothing could be read in the new frame")
+	a.Click("text=Written").Text("changes").Matches(`^\+ +Answer`).Lacks("nothing could")
 }
 
 func TestChangesAreBounded(t *testing.T) {

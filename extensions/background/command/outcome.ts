@@ -56,7 +56,7 @@ export async function outcomeIn(
     for (const token of changes?.frames.slice(0, 2) ?? []) {
       const text = await atMost(ANSWER_MS, newFrameText(frame, token, room()));
       if (text) lines?.push("+ in the new frame:", ...text.split("\n").map((line) => `+   ${line}`));
-      else lines?.push("… the new frame shows nothing yet");
+      else lines?.push("… nothing could be read in the new frame yet");
     }
   }
   return { ...outcome, changes: lines?.join("\n") };
