@@ -102,6 +102,15 @@ func TestPromptsOfTheBrowserAreReported(t *testing.T) {
 	}
 }
 
+func TestAnActionWaitsToLearnWhetherTheBrowserAsks(t *testing.T) {
+	a := Open(t, `<button onclick="navigator.geolocation.getCurrentPosition(() => {}, () => this.after('No permission'))">Near me</button>`)
+	// The browser's answer and the action's end race, so one click would seldom show a fault.
+	for range 10 {
+		a.Go("/")
+		a.Click("button").JSON().Has("permission")
+	}
+}
+
 func TestAnAnswerIsForOneDialog(t *testing.T) {
 	a := Open(t, `<button onclick="note(confirm('One file?')); note(confirm('All backups?'))">Delete</button>`)
 	a.Click("button", Args{"dialog": "accept"}).Is("dialog.message", "All backups?")

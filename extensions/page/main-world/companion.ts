@@ -16,6 +16,6 @@ export function startCompanion(install?: () => void, isInView = (): boolean => f
   answerChooserRequests();
   answerListenerQuestions(hookListeners());
   install?.();
-  followWork();
-  catchPrompts(isInView);
+  const hold = followWork();
+  catchPrompts(isInView, hold);
 }

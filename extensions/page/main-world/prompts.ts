@@ -3,6 +3,7 @@
 import { acting, Channel } from "./channel.ts";
 import { catchCopies } from "./clipboard.ts";
 import { listenOn } from "./natives.ts";
+import type { Hold } from "./work.ts";
 import { wrap } from "./wrap.ts";
 
 const PROMPTS = [
@@ -21,7 +22,7 @@ export const prompted = new Channel<Prompt>("omw:prompted");
 /** Says that the tab is the person's, so that between actions its prompts are theirs. */
 export const attended = new Channel<true>("omw:attended");
 
-export function catchPrompts(isInView: () => boolean): void {
+export function catchPrompts(isInView: () => boolean, hold: Hold): void {
   let isActing = false;
   let isAttended = false;
   const attend = (): void => {
@@ -48,11 +49,12 @@ export function catchPrompts(isInView: () => boolean): void {
   }
 
   const query = navigator.permissions.query.bind(navigator.permissions);
-  const ask = (name: Prompt): void => {
+  /** Ends once the prompt is reported, or the page has the answer that the browser gives unasked. */
+  const ask = (name: Prompt, answered: Promise<void>): Promise<void> => {
     const state = name === "screen" ? Promise.reject() : query({ name: name as PermissionName });
     // A browser that cannot tell the state asks each time.
-    state.then(
-      ({ state }) => state === "prompt" && prompted.send(name),
+    return state.then(
+      ({ state }) => (state === "prompt" ? prompted.send(name) : answered),
       () => prompted.send(name),
     );
   };
@@ -62,9 +64,23 @@ export function catchPrompts(isInView: () => boolean): void {
     name: (first: unknown) => Prompt,
   ): void => {
     if (!owner?.[method]) return;
-    wrap(owner as Record<keyof Owner, (first: unknown) => unknown>, method, (original, parameters) => {
-      if (isActing) ask(name(parameters[0]));
-      return original(...parameters);
+    wrap(owner as Record<keyof Owner, (...all: unknown[]) => unknown>, method, (original, parameters) => {
+      if (!isActing) return original(...parameters);
+      // A page's own Promise may lack withResolvers.
+      let resolve = (): void => {};
+      const answered = new Promise<void>((done) => {
+        resolve = done;
+      });
+      hold(ask(name(parameters[0]), answered));
+      const telling = (callback: unknown): unknown =>
+        typeof callback === "function"
+          ? (...answer: unknown[]) => {
+              resolve();
+              callback(...answer);
+            }
+          : callback;
+      const result = original(...parameters.map(telling));
+      return result instanceof Promise ? result.finally(resolve) : result;
     });
   };
   // Some of these exist only in secure pages.

@@ -144,7 +144,10 @@ class Work {
   }
 }
 
-export function followWork(): void {
+/** Keeps the action under way from ending before a promise has, within a timer's limit. */
+export type Hold = (promise: Promise<unknown>) => void;
+
+export function followWork(): Hold {
   const work = new Work();
   if (document.readyState === "loading") {
     work.begin(true);
@@ -155,6 +158,11 @@ export function followWork(): void {
   followCallbacks(work);
   followRequests(work);
   followMessages(work);
+  return (promise) => {
+    const key = {};
+    work.expect(key, work.causes.current, { within: LONGEST_TIMER_MS });
+    void promise.finally(() => work.answered(key));
+  };
 }
 
 function followCallbacks(work: Work): void {
