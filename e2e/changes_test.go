@@ -49,9 +49,20 @@ func TestChangesCoverEveryWayAPageAnswers(t *testing.T) {
 
 func TestANewFrameIsReadOrSaidToBeUnread(t *testing.T) {
 	a := Open(t, `<button onclick="this.after(document.createElement('iframe'))">Empty</button>
-		<button onclick="this.after(document.createElement('iframe')); this.nextSibling.contentDocument.body.append('Answer')">Written</button>`)
+		<button onclick="this.after(document.createElement('iframe')); this.nextSibling.contentDocument.body.append('Answer')">Written</button>
+		<button onclick="embed(this, '/answer')">Own</button><button onclick="embed(this, '{{cross}}/answer')">Foreign</button>
+		<script>function embed(button, src) {
+			// The request keeps the action open until the frame has loaded, however slow the machine is.
+			const loading = new AbortController()
+			fetch("/never", {signal: loading.signal}).catch(() => {})
+			button.after(Object.assign(document.createElement("iframe"), {src, onload: () => loading.abort()}))
+		}</script>`)
+	a.Page("/answer", "Answer")
+	a.Gate("/never", "")
 	a.Click("text=Empty").Text("changes").Has("+ iframe", "nothing could be read in the new frame")
-	a.Click("text=Written").Text("changes").Matches(`^\+ +Answer`).Lacks("nothing could")
+	for _, button := range []string{"Written", "Own", "Foreign"} {
+		a.Click("text=" + button).Text("changes").Matches(`^\+ +Answer`).Lacks("nothing could")
+	}
 }
 
 func TestChangesAreBounded(t *testing.T) {

@@ -115,7 +115,7 @@ async function photograph(args: ScreenshotArgs, tab: Tab, command: Command): Pro
     const labels = args.annotate ? await labelsIn(frame, scrolling !== undefined) : undefined;
     const plain = scrolling?.pane ? "" : await take(shot);
     const picture = scrolling?.pane
-      ? await stitch(frame, shot, scrolling.pane, extraHeight(scrolling), (slice) => take(slice).then(decode))
+      ? await stitch(frame, shot, scrolling.pane, extraHeight(scrolling), gaps, (slice) => take(slice).then(decode))
       : await decode(plain);
     const { width, height } = picture;
     const canvas = labels || !plain ? canvasOf(picture) : undefined;

@@ -1,7 +1,7 @@
 // A picture of a whole page: what it loads as it is scrolled, and all that its main pane holds.
 
 import type { Scrolling } from "../../page/read/whole-page.ts";
-import { type Gap, missing } from "../../shared/gaps.ts";
+import { type Gap, type Gaps, missing } from "../../shared/gaps.ts";
 import type { Box } from "../../shared/geometry.ts";
 import { answerWithin, Deadline, NO_ANSWER } from "../../shared/time.ts";
 import type { Shot } from "../tab/driver.ts";
@@ -10,6 +10,7 @@ import type { Command } from "./command.ts";
 import { settle } from "./settle.ts";
 
 const SCROLLING_MS = 6000;
+const SLICE_MS = 2000;
 /** A page that grows this often as its end comes into view is a feed, and has no end. */
 const MOST_GROWTHS = 3;
 /** Past this many screens, the slices of a pane would be too small to read in one picture. */
@@ -70,6 +71,7 @@ export async function stitch(
   shot: Shot,
   pane: Box,
   extra: number,
+  gaps: Gaps,
   take: (shot: Shot) => Promise<ImageBitmap>,
 ): Promise<ImageBitmap> {
   const { page } = frame;
@@ -87,9 +89,12 @@ export async function stitch(
   const below = first.height - px(bottom);
   if (below > 0) pen.drawImage(first, 0, px(bottom), first.width, below, 0, canvas.height - below, first.width, below);
   first.close();
-  const budget = new Deadline(SCROLLING_MS);
-  for (let drawn = pane.height, covered = 0; drawn < pane.height + extra; ) {
-    await scrollFor(frame, drawn - covered, budget);
+  for (let drawn = pane.height, covered = 0, patience = SLICE_MS; drawn < pane.height + extra; ) {
+    if (!(await scrollFor(frame, drawn - covered, new Deadline(patience))).wasHeard) {
+      gaps.add(UNFINISHED);
+      // Waiting as long for every slice would use up the command's time.
+      patience = 0;
+    }
     const at = await page.wholePage.scrolling();
     if (at.covered > covered) {
       covered = at.covered;

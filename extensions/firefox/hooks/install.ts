@@ -1,7 +1,7 @@
 import { wrap } from "../../page/main-world/wrap.ts";
 import type { DialogAnswer } from "../../shared/input-steps.ts";
 import { CAPTURE } from "../../shared/presses.ts";
-import { commands, failures, type HookReport, hookStatus, reports } from "../channel.ts";
+import { commands, type HookReport, hookStatus, reports } from "../channel.ts";
 import { Clock } from "./clock.ts";
 import { hurryIdleWork } from "./idle.ts";
 import { isInView, Presence } from "./presence.ts";
@@ -13,7 +13,7 @@ export function installHooks(): void {
   const global: Window = window;
   const clock = new Clock();
   hurryIdleWork();
-  answerRouted((url) => failures.send(url));
+  answerRouted();
   const presence = new Presence(() => clock.rearm());
   /** Reports wait here until the content script has arrived. */
   let kept: HookReport[] | undefined = [];

@@ -3,7 +3,7 @@
 import { listenOn } from "../../page/main-world/natives.ts";
 import { wrap } from "../../page/main-world/wrap.ts";
 import { withoutFragment } from "../../shared/urls.ts";
-import { ROUTED, type Routed } from "../channel.ts";
+import { failures, ROUTED, type Routed } from "../channel.ts";
 
 interface Asked {
   method: string;
@@ -17,8 +17,8 @@ function asked(method: string, address: string | URL): Asked {
   return { method: method.toUpperCase(), url: withoutFragment(URL.parse(address, document.baseURI)?.href ?? "") };
 }
 
-/** `onFailure` hears of the requests that fail with no route to answer them. */
-export function answerRouted(onFailure: (url: string) => void): void {
+/** A request that fails with no route to answer it is reported as a failure. */
+export function answerRouted(): void {
   listenOn(document, ROUTED, (event) => {
     const answer: Routed = JSON.parse((event as CustomEvent<string>).detail);
     const request = underWay
@@ -36,7 +36,7 @@ export function answerRouted(onFailure: (url: string) => void): void {
     const instead = (error: unknown): Response => {
       if (!(error instanceof TypeError)) throw error;
       if (!request.answer) {
-        onFailure(request.url);
+        failures.send(request.url);
         throw error;
       }
       const { status, headers, body, url } = request.answer;
@@ -60,7 +60,7 @@ export function answerRouted(onFailure: (url: string) => void): void {
   });
   wrap(XMLHttpRequest.prototype, "send", (send, parameters, sender) => {
     const request = opened.get(sender);
-    if (request) follow(sender, request, onFailure);
+    if (request) follow(sender, request);
     send(...parameters);
   });
 }
@@ -76,7 +76,7 @@ const ANSWERED = [
 ] as const;
 
 /** Its listeners capture, and so run ahead of the page's own. */
-function follow(sender: XMLHttpRequest, request: Asked, onFailure: (url: string) => void): void {
+function follow(sender: XMLHttpRequest, request: Asked): void {
   const over = new AbortController();
   const on = (type: string, listener: (event: Event) => void): void =>
     listenOn(sender, type, listener, { capture: true, signal: over.signal });
@@ -86,7 +86,7 @@ function follow(sender: XMLHttpRequest, request: Asked, onFailure: (url: string)
     () => sender.readyState === sender.DONE && request.answer && showAnswer(sender, request.answer),
   );
   on("error", (event) => {
-    if (!request.answer) return onFailure(request.url);
+    if (!request.answer) return failures.send(request.url);
     event.stopImmediatePropagation();
     sender.dispatchEvent(new ProgressEvent("load"));
   });
