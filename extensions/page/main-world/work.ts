@@ -28,6 +28,8 @@ const QUICK_MS = 100;
 const BARREN_MS = { timer: 800, frame: 100 };
 /** A worker may never answer. */
 const REPLY_MS = 300;
+/** The longest pause between the parts of a socket's answer. */
+const NEXT_PART_MS = 150;
 const LOAD_ROUND_MS = 15_000;
 const KEPT_ADDRESSES = 100;
 
@@ -125,18 +127,30 @@ class Work {
       });
   }
 
-  /** Waits for one message for each that is sent. Nothing says which answers which. */
+  /** Waits for one message for each that is sent, and for its further parts. Nothing says which answers which. */
   awaitReply(socket: WebSocket): void {
     const cause = this.causes.round ? this.causes.current : UNRELATED;
     if (!this.causes.isOfRound(cause)) return;
     this.causes.assign(socket, cause);
-    const unanswered = this.unanswered.get(socket) ?? [];
-    if (!this.unanswered.has(socket)) listenOn(socket, "message", () => this.answered(unanswered.shift()));
-    this.unanswered.set(socket, unanswered);
+    const unanswered = this.unanswered.get(socket) ?? this.hearReplies(socket);
     while (unanswered.length && !this.pending.has(unanswered[0])) unanswered.shift();
     const key = {};
     unanswered.push(key);
     this.expect(key, cause, { within: LONGEST_TIMER_MS });
+  }
+
+  private hearReplies(socket: WebSocket): object[] {
+    const unanswered: object[] = [];
+    this.unanswered.set(socket, unanswered);
+    // Without this limit, a feed on the same socket would be an answer with no end.
+    let partsUntil = 0;
+    listenOn(socket, "message", () => {
+      const key = unanswered.shift();
+      if (this.pending.has(key)) partsUntil = performance.now() + LONGEST_TIMER_MS;
+      this.answered(key);
+      if (performance.now() < partsUntil) this.expect(socket, this.causes.of(socket), { within: NEXT_PART_MS });
+    });
+    return unanswered;
   }
 
   private boreFruit(): void {
