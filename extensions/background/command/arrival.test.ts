@@ -66,3 +66,14 @@ test("a page that asks to stay, and a preset, end the wait", async () => {
 
 test("a site that is not allowed is refused", () =>
   assert.rejects(outcome({}, "http://b.test/"), { code: "domain_blocked" }));
+
+test("a refused frame of the page that is being left does not fail the navigation", async () => {
+  const browser = new FakeBrowser();
+  const { tab } = browser;
+  tab.session.update({ narrowed: parseSites(["a.test"]) });
+  const events = tab.watch(undefined);
+  events.requestBegan({ id: "1", url: "http://b.test/", kind: "document", isOfMainFrame: false });
+  browser.at(40, () => commit(events));
+  assert.equal(await browser.run(arrival(tab, events, new Deadline(5000))), true);
+  assert.equal(browser.now, 40);
+});

@@ -26,8 +26,9 @@ export async function begins(tab: Tab, events: ActionEvents): Promise<boolean> {
 /** Returns false if the deadline comes first, and throws if the navigation fails. */
 export async function arrival(tab: Tab, events: ActionEvents, deadline: Deadline): Promise<boolean> {
   for (;;) {
-    if (!(await tab.until(() => events.hasArrived || events.failure || events.refusedUrl, deadline.left))) return false;
-    if (events.refusedUrl) throw blocked(events.refusedUrl);
+    if (!(await tab.until(() => events.hasArrived || events.failure || events.refusedPage, deadline.left)))
+      return false;
+    if (events.refusedPage) throw blocked(events.refusedPage);
     const { failure, status = 0 } = events;
     // A browser draws its own page for an error status with no body. The status says it all.
     if (!failure || events.wasFiltered || status >= 400) return true;

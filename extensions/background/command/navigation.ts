@@ -126,7 +126,7 @@ export async function landing(
     if (!isAtWork || !(frame?.gone || tab.location.isNavigating)) break;
     page = await loadedPage(command, tab);
   }
-  if (events.refusedUrl) throw blocked(events.refusedUrl);
+  if (events.refusedPage) throw blocked(events.refusedPage);
   requireNoPassword(events);
   if (moved && access.to(tab.url) === "undecided") return { ...(await whereIs(tab)), note: awaitsApproval(tab.url) };
   const errorCause = moved && !page && tab.driver.navigation.errorPageCause?.(events);

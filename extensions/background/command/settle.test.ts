@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { parseSites } from "../../shared/sites.ts";
 import { Deadline } from "../../shared/time.ts";
 import { FakeBrowser, type Tick } from "../../testing/fake-browser.ts";
 import type { ActionEvents } from "../tab/action-events.ts";
@@ -64,6 +65,17 @@ test("a page that is leaving is followed into its next document", async () => {
   };
   assert.deepEqual(await outcome([{ leaving: "page" }], { 400: commit }), [true, 400]);
   assert.deepEqual(await outcome([{ leaving: "page" }]), [false, 1000]);
+});
+
+test("a refused navigation is followed until its request is heard of, whatever a frame was refused before", async () => {
+  const url = "http://b.test/";
+  const script: Script = {
+    1: (_, { tab }) => tab.session.update({ narrowed: parseSites(["a.test"]) }),
+    5: (events) => events.requestBegan({ id: "1", url, kind: "document", isOfMainFrame: false }),
+    40: (events) => events.navigationBegan(url),
+    90: (events) => events.requestBegan({ id: "2", url, kind: "main document", isOfMainFrame: true }),
+  };
+  assert.deepEqual(await outcome([{ leaving: "page" }], script), [true, 90]);
 });
 
 test("a download is waited for, although its navigation has failed", async () => {

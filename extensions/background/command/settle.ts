@@ -14,6 +14,8 @@ export const DRAW_MS = 6000;
 const RESTLESS_MS = 1000;
 /** Pages fade in as they load, but a longer animation is only decoration. */
 const LOAD_MOTION_MS = 1000;
+/** Firefox may tell of a refused request well after its navigation. The next action must not take it for its own. */
+const LATE_REQUEST_MS = 1000;
 
 export interface Patience {
   /** For the work that the input began in the page. */
@@ -43,6 +45,7 @@ export async function settle(tab: Tab, events: ActionEvents, frames: Frame[], pa
     if (isLeaving && !(await tab.until(() => events.isNavigationBegun || events.isNavigationOver, work.left)))
       return false;
     if (events.isNavigationBegun && !(await tab.until(() => events.isNavigationOver, navigation.left))) return false;
+    if (events.isNavigationBegun && events.refusedPage) await tab.until(() => events.documentUrl, LATE_REQUEST_MS);
     if (events.hasLeft || events.wantsPassword) return true;
     if (!ticks) return false;
 

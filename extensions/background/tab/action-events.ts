@@ -26,6 +26,8 @@ export class ActionEvents {
     error?: string;
     /** An address outside the allowed sites that the tab tried to load. */
     refused?: string;
+    /** The same, for one of its frames. */
+    refusedInFrame?: string;
   } = {};
   private readonly opening: { expected?: true; isComing?: true; blocked?: boolean; url?: string; tab?: Tab } = {};
   private isDownloadExpected = false;
@@ -172,7 +174,7 @@ export class ActionEvents {
 
   private headedFor(url: string, inFrame = false): void {
     this.requests.mayDownload(url);
-    if (!this.isAllowed(url, inFrame)) this.navigation.refused = url;
+    if (!this.isAllowed(url, inFrame)) this.navigation[inFrame ? "refusedInFrame" : "refused"] = url;
   }
 
   // Navigation
@@ -209,13 +211,22 @@ export class ActionEvents {
     return this.navigation.wantsPassword === true || wasRefused === true;
   }
 
+  /** A frame's refusal may be an input's doing. It is never a navigation's, though it may be heard of during one. */
   get refusedUrl(): string | undefined {
+    return this.refusedPage ?? this.navigation.refusedInFrame;
+  }
+
+  get refusedPage(): string | undefined {
     return this.navigation.refused;
   }
 
   /** Whether an input has led away from the page: to a document, a download or a refusal. */
   get hasLeft(): boolean {
-    return this.hasNewDocument || this.downloadId !== undefined || this.refusedUrl !== undefined || this.wasFiltered;
+    return this.hasNavigationEnded || this.refusedUrl !== undefined;
+  }
+
+  private get hasNavigationEnded(): boolean {
+    return this.hasNewDocument || this.downloadId !== undefined || this.refusedPage !== undefined || this.wasFiltered;
   }
 
   /** Whether a navigation that an input began needs no more waiting for. */
@@ -223,7 +234,7 @@ export class ActionEvents {
     // The page being left may push a state of its own while the next one is fetched.
     const movedWithin = this.hasMoved && !this.requests.isOpen(this.document?.id ?? "");
     return (
-      this.hasLeft ||
+      this.hasNavigationEnded ||
       movedWithin ||
       this.wantsPassword ||
       (this.navigation.error !== undefined && !this.isDownloadExpected)
