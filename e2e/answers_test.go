@@ -18,7 +18,7 @@ func TestWhatRanBeforeIsNotWaitedFor(t *testing.T) {
 	a := New(t)
 	a.File("/poll", "{}")
 	a.Gate("/held", "")
-	a.Show(`<style>@keyframes spin { to { rotate: 1turn } }</style><p id="clock"></p><p style="animation: spin 1s infinite">Spinner</p>
+	a.Show(`<style>@keyframes spin { to { rotate: 1turn } }</style><p id="clock"></p><p style="animation: spin 1s infinite; width: 60px; margin-left: 200px">Spinner</p>
 		<button onclick="setTimeout(() => this.after('Answer'), 400)">Go</button><script>
 		const pause = () => new Promise((resolve) => setTimeout(resolve, 50));
 		(async () => { for (;;) { await pause(); await (await fetch("/poll")).json(); } })();
