@@ -10,10 +10,18 @@ import (
 	. "github.com/omw-dev/omw/e2e/harness"
 )
 
-const socketPage = `<button onclick="socket.send('order')">Ask</button><p id="out"></p><script>
+// The page's clock stands still until an answer is whole, so that a stall of the machine is not a pause in the answer.
+const socketPage = `<button onclick="heldAt = realNow(); socket.send('order')">Ask</button><p id="out"></p><script>
+	const realNow = performance.now.bind(performance)
+	let heldAt = realNow()
+	performance.now = () => heldAt ?? realNow()
 	const socket = new WebSocket(location.origin.replace("http", "ws") + "/socket")
 	socket.onopen = () => socket.send("page")
-	socket.onmessage = ({data}) => data && out.append(data)</script>`
+	socket.onmessage = ({data}) => {
+		if (!data) return
+		out.append(data)
+		heldAt = undefined
+	}</script>`
 
 // answerInParts answers each message with empty ones, then with the message in upper case. A feed of empty ones may follow.
 func answerInParts(a *Agent, emptyParts int, feeds bool) {

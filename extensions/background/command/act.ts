@@ -153,7 +153,7 @@ export class InputAction {
     await this.settle();
     const { tab, events } = this;
     const { refusals, url = tab.url, ...page } = (await this.nextPage()) ?? (await this.leave(this.options.observe));
-    if (events.refusedUrl) throw blocked(events.refusedUrl);
+    if (events.refusedPageOrFrame) throw blocked(events.refusedPageOrFrame);
     requireRouted(events);
     if (events.notices.keptDraft) throw holdsDraft(events.notices.keptDraft);
     if (refusals.length)

@@ -8,12 +8,15 @@ import { arrival } from "./arrival.ts";
 
 const URL = "http://a.test/";
 
+type Step = (events: ActionEvents) => void;
+
 /** Whether the navigation ended before the deadline, and when. */
-async function outcome(script: Record<number, (events: ActionEvents) => void>, url = URL) {
+async function outcome(script: Record<number, Step>, url = URL, before?: Step) {
   const browser = new FakeBrowser();
   const { tab } = browser;
   tab.session.update({ narrowed: parseSites(["a.test"]) });
   const events = tab.watch({ accept: false });
+  before?.(events);
   events.navigationBegan(url);
   events.requestBegan({ id: "1", url, kind: "main document", isOfMainFrame: true });
   for (const [time, step] of Object.entries(script)) browser.at(Number(time), () => step(events));
@@ -68,12 +71,7 @@ test("a site that is not allowed is refused", () =>
   assert.rejects(outcome({}, "http://b.test/"), { code: "domain_blocked" }));
 
 test("a refused frame of the page that is being left does not fail the navigation", async () => {
-  const browser = new FakeBrowser();
-  const { tab } = browser;
-  tab.session.update({ narrowed: parseSites(["a.test"]) });
-  const events = tab.watch(undefined);
-  events.requestBegan({ id: "1", url: "http://b.test/", kind: "document", isOfMainFrame: false });
-  browser.at(40, () => commit(events));
-  assert.equal(await browser.run(arrival(tab, events, new Deadline(5000))), true);
-  assert.equal(browser.now, 40);
+  const refusedFrame = (events: ActionEvents) =>
+    events.requestBegan({ id: "0", url: "http://b.test/", kind: "document", isOfMainFrame: false });
+  assert.deepEqual(await outcome({ 40: commit }, URL, refusedFrame), [true, 40]);
 });

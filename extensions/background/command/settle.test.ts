@@ -14,6 +14,7 @@ async function outcome(ticks: Tick[], script: Script = {}) {
   const { tab } = browser;
   const events = tab.watch(undefined);
   const frame = await tab.frames.main();
+  tab.session.update({ narrowed: parseSites(["a.test"]) });
   for (const [time, step] of Object.entries(script)) browser.at(Number(time), () => step(events, browser));
   return [
     await browser.run(
@@ -70,12 +71,27 @@ test("a page that is leaving is followed into its next document", async () => {
 test("a refused navigation is followed until its request is heard of, whatever a frame was refused before", async () => {
   const url = "http://b.test/";
   const script: Script = {
-    1: (_, { tab }) => tab.session.update({ narrowed: parseSites(["a.test"]) }),
     5: (events) => events.requestBegan({ id: "1", url, kind: "document", isOfMainFrame: false }),
     40: (events) => events.navigationBegan(url),
     90: (events) => events.requestBegan({ id: "2", url, kind: "main document", isOfMainFrame: true }),
   };
   assert.deepEqual(await outcome([{ leaving: "page" }], script), [true, 90]);
+});
+
+test("a refused request that never comes is not waited for beyond the action's deadline", async () => {
+  const script: Script = {
+    5: (events) => events.navigationRequested(),
+    4500: (events) => events.navigationBegan("http://b.test/"),
+  };
+  assert.deepEqual(await outcome([], script), [true, 5000]);
+});
+
+test("a refused popup has no request to wait for", async () => {
+  const script: Script = {
+    5: (events) => events.navigationRequested(),
+    40: (events) => events.popupRefused("http://b.test/"),
+  };
+  assert.deepEqual(await outcome([], script), [true, 40]);
 });
 
 test("a download is waited for, although its navigation has failed", async () => {

@@ -45,7 +45,8 @@ export async function settle(tab: Tab, events: ActionEvents, frames: Frame[], pa
     if (isLeaving && !(await tab.until(() => events.isNavigationBegun || events.isNavigationOver, work.left)))
       return false;
     if (events.isNavigationBegun && !(await tab.until(() => events.isNavigationOver, navigation.left))) return false;
-    if (events.isNavigationBegun && events.refusedPage) await tab.until(() => events.documentUrl, LATE_REQUEST_MS);
+    if (events.isRefusedRequestDue)
+      await tab.until(() => events.documentUrl, Math.min(LATE_REQUEST_MS, navigation.left));
     if (events.hasLeft || events.wantsPassword) return true;
     if (!ticks) return false;
 

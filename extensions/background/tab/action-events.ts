@@ -9,6 +9,8 @@ import { ActionNotices } from "./action-notices.ts";
 import { ActionRequests, type DownloadItem, type Request } from "./action-requests.ts";
 import type { Tab } from "./tab.ts";
 
+type Place = "tab" | "popup" | "frame";
+
 export class ActionEvents {
   readonly notices = new ActionNotices();
   readonly requests = new ActionRequests();
@@ -24,11 +26,9 @@ export class ActionEvents {
     filtered?: true;
     wantsPassword?: true;
     error?: string;
-    /** An address outside the allowed sites that the tab tried to load. */
-    refused?: string;
-    /** The same, for one of its frames. */
-    refusedInFrame?: string;
   } = {};
+  /** The addresses outside the allowed sites that the action tried to load, by where they would have opened. */
+  private readonly refused: Partial<Record<Place, string>> = {};
   private readonly opening: { expected?: true; isComing?: true; blocked?: boolean; url?: string; tab?: Tab } = {};
   private isDownloadExpected = false;
   private isAnswerUsed = false;
@@ -58,7 +58,7 @@ export class ActionEvents {
     if (kind === "main document") this.document = { id, url };
     // A frame of the next page is not the action's doing, and may be heard of before that page's arrival.
     if (kind === "main document" || (kind === "document" && !this.hasNewDocument && !this.document))
-      this.headedFor(url, kind === "document");
+      this.headedFor(url, kind === "document" ? "frame" : "tab");
     this.changed();
   }
 
@@ -85,7 +85,7 @@ export class ActionEvents {
 
   navigationBegan(url: string): void {
     this.navigation.error = undefined;
-    this.headedFor(url);
+    this.headedFor(url, "tab");
     this.navigationRequested();
   }
 
@@ -156,7 +156,7 @@ export class ActionEvents {
 
   /** omw has closed a popup, or has not opened it. */
   popupRefused(url: string): void {
-    this.headedFor(url);
+    this.headedFor(url, "popup");
     this.popupBlocked();
   }
 
@@ -172,9 +172,9 @@ export class ActionEvents {
     this.changed();
   }
 
-  private headedFor(url: string, inFrame = false): void {
+  private headedFor(url: string, place: Place): void {
     this.requests.mayDownload(url);
-    if (!this.isAllowed(url, inFrame)) this.navigation[inFrame ? "refusedInFrame" : "refused"] = url;
+    if (!this.isAllowed(url, place === "frame")) this.refused[place] = url;
   }
 
   // Navigation
@@ -212,17 +212,22 @@ export class ActionEvents {
   }
 
   /** A frame's refusal may be an input's doing. It is never a navigation's, though it may be heard of during one. */
-  get refusedUrl(): string | undefined {
-    return this.refusedPage ?? this.navigation.refusedInFrame;
+  get refusedPageOrFrame(): string | undefined {
+    return this.refusedPage ?? this.refused.frame;
   }
 
   get refusedPage(): string | undefined {
-    return this.navigation.refused;
+    return this.refused.tab ?? this.refused.popup;
+  }
+
+  /** Whether the browser has told of a refused navigation, but not yet of its request. */
+  get isRefusedRequestDue(): boolean {
+    return this.refused.tab !== undefined && this.document === undefined;
   }
 
   /** Whether an input has led away from the page: to a document, a download or a refusal. */
   get hasLeft(): boolean {
-    return this.hasNavigationEnded || this.refusedUrl !== undefined;
+    return this.hasNavigationEnded || this.refusedPageOrFrame !== undefined;
   }
 
   private get hasNavigationEnded(): boolean {
