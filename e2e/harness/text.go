@@ -48,11 +48,24 @@ func (x Text) Has(parts ...string) Text {
 	return x
 }
 
-// Lacks checks that no part is there.
+var (
+	number = regexp.MustCompile(`^\d+$`)
+	// The system picks the digits of a port and of a test's folder.
+	chanceDigits = regexp.MustCompile(`(127\.0\.0\.1|localhost):\d+|/Test\w+`)
+)
+
+func mentions(text, part string) bool {
+	if number.MatchString(part) {
+		text = chanceDigits.ReplaceAllString(text, " ")
+	}
+	return strings.Contains(text, part)
+}
+
+// Lacks checks that no part is there. A number does not count where it is part of a port or of a test's folder.
 func (x Text) Lacks(parts ...string) Text {
 	x.t.Helper()
 	for _, part := range parts {
-		x.check(!strings.Contains(x.text, part), "must not have", part)
+		x.check(!mentions(x.text, part), "must not have", part)
 	}
 	return x
 }
